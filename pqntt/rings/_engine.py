@@ -1,0 +1,60 @@
+"""What `Ring` asks of the code that computes its transforms and products."""
+
+from abc import ABC, abstractmethod
+
+import numpy as np
+
+from pqntt._checks import Int64Array
+from pqntt.arith._circuits import INT64_BITS
+from pqntt.rings._parameters import Parameters
+
+
+class Engine(ABC):
+    """Works on one chunk: int64 in [0, q), a polynomial a row. Arguments are left alone.
+
+    Of two operands, either may be a single row that stands for all.
+    """
+
+    def __init__(self, parameters: Parameters) -> None:
+        self.parameters = parameters
+        self.q = parameters.q
+
+    @abstractmethod
+    def ntt(self, a: Int64Array) -> Int64Array: ...
+
+    @abstractmethod
+    def intt(self, a_hat: Int64Array) -> Int64Array: ...
+
+    @abstractmethod
+    def pwm(self, a_hat: Int64Array, b_hat: Int64Array) -> Int64Array: ...
+
+    def multiply(self, a: Int64Array, b: Int64Array) -> Int64Array:
+        return self.intt(self.pwm(self.ntt(a), self.ntt(b)))
+
+
+def modulo(x: Int64Array, q: int) -> Int64Array:
+    """x mod q. numpy divides by a constant several times faster than it takes a remainder."""
+    multiple: Int64Array = x // q
+    multiple *= q  # may wrap for x near -2^63, and then the subtraction wraps back
+    np.subtract(x, multiple, out=multiple)
+    return multiple
+
+
+def lift(x: Int64Array, q: int) -> Int64Array:
+    """[-q, q) -> [0, q), in place."""
+    x += (x >> 63) & q
+    return x
+
+
+def multiply_modulo(a: Int64Array, b: Int64Array, q: int) -> Int64Array:
+    """a * b mod q, for a and b in [0, q) and q below 2^62."""
+    if q.bit_length() <= INT64_BITS:
+        return modulo(a * b, q)
+    # Take b in two 31-bit halves. Each quotient is then below 2^32, and float64 finds it to within
+    # 2^-18. The remainders are below 0.51 q in magnitude, so products that wrap modulo 2^64 still
+    # give them exactly.
+    high, low = b >> 31, b & 0x7FFFFFFF
+    ratio = a * (1 / q)
+    partial = a * high - np.rint(ratio * high).astype(np.int64) * q
+    quotient = np.rint(partial * (2**31 / q) + ratio * low).astype(np.int64)
+    return lift((partial << 31) + a * low - quotient * q, q)

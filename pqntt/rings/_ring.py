@@ -1,0 +1,241 @@
+"""`Ring`: the reference NTT, INTT and products."""
+
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from pqntt._checks import Int64Array, flag, unknown
+from pqntt.errors import InputError
+from pqntt.rings import _textbook
+from pqntt.rings._batches import map_chunks, polynomials, residues
+from pqntt.rings._choice import engine_for
+from pqntt.rings._engine import Engine, lift
+from pqntt.rings._numbers import bit_reversal
+from pqntt.rings._parameters import choose_parameters
+
+Order: TypeAlias = Literal["bit-reversed", "natural"]
+
+
+class Ring:
+    """Z_q[x] / (x^n + 1), or (x^n - 1) if `cyclic`, with its number theoretic transform.
+
+    n is a power of two up to 2^16 and q a prime below 2^62. The transform has `layers` layers, by
+    default as many as q allows. `root` must have order 2^(layers + 1), or 2^layers if cyclic; the
+    default is the smallest such root. With `layers=0`, q may be any modulus and the ring offers
+    `multiply` alone.
+
+    Methods take integers of any type, sign and size, n along the last axis. They broadcast over
+    the other axes, leave their arguments alone, and return int64 in [0, q).
+
+    >>> ring = Ring(n=4, q=17)
+    >>> ring.root, ring.ntt([0, 1, 0, 0]).tolist()
+    (2, [2, 15, 8, 9])
+    >>> ring.multiply([1, 2, 3, 4], [5, 6, 7, 8]).tolist()
+    [12, 15, 2, 9]
+    """
+
+    def __init__(
+        self,
+        n: int,
+        q: int,
+        root: int | None = None,
+        layers: int | None = None,
+        cyclic: bool = False,
+    ) -> None:
+        self._parameters = choose_parameters(n, q, root, layers, cyclic)
+        self._name: str | None = None
+
+    @property
+    def n(self) -> int:
+        """Coefficients in a polynomial."""
+        return self._parameters.n
+
+    @property
+    def q(self) -> int:
+        """The modulus."""
+        return self._parameters.q
+
+    @property
+    def root(self) -> int | None:
+        """The transform's root of unity; None if there is no transform."""
+        return self._parameters.root
+
+    @property
+    def layers(self) -> int:
+        """Butterfly layers in the transform: log2 n if it is full, 0 if there is none."""
+        return self._parameters.layers
+
+    @property
+    def cyclic(self) -> bool:
+        """Whether x^n is 1 rather than -1."""
+        return self._parameters.cyclic
+
+    @property
+    def base_degree(self) -> int:
+        """Coefficients in one block of the NTT domain: 1 for a full transform, 2 for ML-KEM."""
+        return self._parameters.base_degree
+
+    @property
+    def name(self) -> str:
+        """The name of a named ring; for any other, its parameters."""
+        root = "" if self.root is None else f" root={self.root}"
+        kind = " cyclic" if self.cyclic else ""
+        return self._name or f"n={self.n} q={self.q}{root} layers={self.layers}{kind}"
+
+    def ntt(self, a: ArrayLike, *, order: Order = "bit-reversed") -> Int64Array:
+        """The forward transform.
+
+        Block i, of d = `base_degree` coefficients, is a modulo x^d - root^(2j + 1), or modulo
+        x^d - root^j if cyclic. In the bit-reversed order of FIPS 203 and 204, j is i with its
+        `layers` bits reversed; in natural order, j is i.
+        """
+        engine, reorder = self._transform("ntt"), self._reorder(order)
+        return self._map(lambda x: reorder(engine.ntt(x)), a=a)
+
+    def intt(self, a_hat: ArrayLike, *, order: Order = "bit-reversed") -> Int64Array:
+        """The inverse of `ntt`, scaling included. `order` is that of `a_hat`."""
+        engine, reorder = self._transform("intt"), self._reorder(order)
+        return self._map(lambda x: engine.intt(reorder(x)), a_hat=a_hat)
+
+    def pwm(
+        self, a_hat: ArrayLike, b_hat: ArrayLike, *, order: Order = "bit-reversed"
+    ) -> Int64Array:
+        """The ring's product in the NTT domain: base multiplication if the transform is short."""
+        engine, reorder = self._transform("pwm"), self._reorder(order)
+        return self._map(
+            lambda x, y: reorder(engine.pwm(reorder(x), reorder(y))), a_hat=a_hat, b_hat=b_hat
+        )
+
+    def multiply(self, a: ArrayLike, b: ArrayLike) -> Int64Array:
+        """The product of two polynomials, in any ring."""
+        return self._map(self._engine.multiply, a=a, b=b)
+
+    def dot(self, a_hat: ArrayLike, b_hat: ArrayLike) -> Int64Array:
+        """sum(pwm(a_hat[i], b_hat[i])) over the last axis but one, which is dropped."""
+        self._transform("dot")
+        return map_chunks(self._dot, self.q, self._vectors(a_hat=a_hat, b_hat=b_hat), axes=2)
+
+    def matvec(self, a: ArrayLike, b_hat: ArrayLike) -> Int64Array:
+        """intt(dot(ntt(a), b_hat)): the vector a, (l, n), times an NTT-domain matrix, (k, l, n).
+
+        The result is (k, n). A single row, (l, n), gives (n,).
+        """
+        engine = self._transform("matvec")
+
+        def rows(x: Int64Array, y: Int64Array) -> Int64Array:
+            return engine.intt(self._dot(engine.ntt(x.reshape(-1, self.n)).reshape(x.shape), y))
+
+        return map_chunks(rows, self.q, self._vectors(a=a, b_hat=b_hat), axes=2)
+
+    def ntt_layers(self, a: ArrayLike) -> Int64Array:
+        """The array of FIPS 203 Algorithm 9 after each layer, along a new first axis."""
+        self._transform("ntt_layers")
+        p = self._parameters
+        return self._layer_by_layer(
+            polynomials("a", a, p.n),
+            range(p.layers),
+            lambda x, layer: _textbook.ntt_layer(x, layer, p.twiddles, p.q),
+        )
+
+    def intt_layers(self, a_hat: ArrayLike, *, halve: bool = False) -> Int64Array:
+        """The array of FIPS 203 Algorithm 10 after each layer, along a new first axis.
+
+        The last is 2^layers times `intt(a_hat)`, as the standard scales afterwards. With `halve`,
+        every layer divides by two, as much hardware does, and the last is `intt(a_hat)`.
+        """
+        self._transform("intt_layers")
+        p, halved = self._parameters, flag("halve", halve)
+        return self._layer_by_layer(
+            polynomials("a_hat", a_hat, p.n),
+            reversed(range(p.layers)),
+            lambda x, layer: _textbook.intt_layer(x, layer, p.inverse_twiddles, p.q, halved),
+        )
+
+    def twiddles(self, *, inverse: bool = False) -> Int64Array:
+        """The twiddle table, or each entry's inverse: entry 2^s + g serves group g of layer s.
+
+        Entry 0 is 1 and serves none. For ML-KEM and ML-DSA this is the `zetas` of the standards.
+        """
+        self._transform("twiddles")
+        p = self._parameters
+        return (p.inverse_twiddles if flag("inverse", inverse) else p.twiddles).copy()
+
+    def gammas(self) -> Int64Array:
+        """The base multiplication's table: block i is a residue modulo x^d - gammas[i]."""
+        self._transform("gammas")
+        return self._parameters.gammas.copy()
+
+    def __eq__(self, other: object) -> bool:
+        """Rings with the same parameters are equal, whatever their names."""
+        return isinstance(other, Ring) and self._parameters == other._parameters
+
+    def __hash__(self) -> int:
+        return hash(self._parameters)
+
+    def __repr__(self) -> str:
+        kind = ", cyclic=True" if self.cyclic else ""
+        return f"Ring(n={self.n}, q={self.q}, root={self.root}, layers={self.layers}{kind})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickle the parameters alone; the tables are built again on demand."""
+        arguments = (self.n, self.q, self.root, self.layers, self.cyclic)
+        return Ring, arguments, {"_name": self._name}
+
+    @cached_property
+    def _engine(self) -> Engine:
+        return engine_for(self._parameters)
+
+    def _transform(self, method: str) -> Engine:
+        if not self.layers:
+            raise InputError(f"{method} needs an NTT, and ring {self.name} has none; use multiply")
+        return self._engine
+
+    def _reorder(self, order: str) -> Callable[[Int64Array], Int64Array]:
+        """Between `order` and bit-reversed order, in either direction."""
+        if order == "bit-reversed":
+            return lambda x: x
+        if order != "natural":
+            raise unknown("order", order, ["bit-reversed", "natural"])
+        d = self.base_degree
+        places = (d * bit_reversal(self.layers)[:, None] + np.arange(d)).reshape(-1)
+        return lambda x: x.take(places, axis=1)
+
+    def _map(self, function: Callable[..., Int64Array], **operands: ArrayLike) -> Int64Array:
+        arrays = {name: polynomials(name, value, self.n) for name, value in operands.items()}
+        return map_chunks(function, self.q, arrays)
+
+    def _vectors(self, **operands: ArrayLike) -> dict[str, NDArray[Any]]:
+        """Two vectors of the same length. One polynomial is a vector of length 1."""
+        arrays = {k: np.atleast_2d(polynomials(k, value, self.n)) for k, value in operands.items()}
+        check_vector_lengths(arrays)
+        return arrays
+
+    def _dot(self, a_hat: Int64Array, b_hat: Int64Array) -> Int64Array:
+        total = self._engine.pwm(a_hat[:, 0], b_hat[:, 0])
+        for i in range(1, a_hat.shape[1]):
+            total = lift(total + self._engine.pwm(a_hat[:, i], b_hat[:, i]) - self.q, self.q)
+        return total
+
+    def _layer_by_layer(
+        self,
+        array: NDArray[Any],
+        layers: Iterable[int],
+        apply: Callable[[Int64Array, int], Int64Array],
+    ) -> Int64Array:
+        values = residues(array, self.q).reshape(-1, self.n)
+        out = np.empty((self.layers, *array.shape), dtype=np.int64)
+        for position, layer in enumerate(layers):
+            values = apply(values, layer)
+            out[position] = values.reshape(array.shape)
+        return out
+
+
+def check_vector_lengths(arrays: dict[str, NDArray[Any]]) -> None:
+    """An inner product does not broadcast along the axis that it sums."""
+    lengths = {name: array.shape[-2] if array.ndim > 1 else 1 for name, array in arrays.items()}
+    if len(set(lengths.values())) > 1 or 0 in lengths.values():
+        found = " and ".join(f"{name} has {length}" for name, length in lengths.items())
+        raise InputError(f"both vectors must have as many polynomials, at least 1, but {found}")
