@@ -1,0 +1,38 @@
+"""Cycle-accurate models of published hardware, one subpackage for each architecture."""
+
+from typing import Any
+
+from pqntt import rings
+from pqntt._checks import unknown
+from pqntt.models._base import Model
+from pqntt.models.cru import CruModel
+
+__all__ = ["Model", "model", "names"]
+
+_MODELS: dict[str, type[Model]] = {kind.name: kind for kind in (CruModel,)}
+
+
+def names() -> list[str]:
+    """The names that `model` knows."""
+    return list(_MODELS)
+
+
+def model(name: str, ring: str | rings.Ring, **options: Any) -> Model:
+    """A design point of the architecture `name`, for a ring or its name.
+
+    >>> accelerator = model("cru", "ml-kem", butterflies=2)
+    >>> accelerator.run("ntt", range(256)).breakdown
+    {'issue': 448, 'fill': 20, 'hazard_stall': 0, 'product_stall': 0}
+    """
+    return _kind(name, options)(rings.ring(ring), **options)
+
+
+def _kind(name: str, options: dict[str, Any]) -> type[Model]:
+    """The class of this name, if it has all these options."""
+    kind = _MODELS.get(str(name).lower())
+    if kind is None:
+        raise unknown("model", name, _MODELS)
+    for key in options:
+        if key not in kind.option_names:
+            raise unknown(f"{kind.name} option", key, kind.option_names)
+    return kind

@@ -1,0 +1,118 @@
+"""`Model`: the interface that all architectures share."""
+
+import math
+from abc import ABC, abstractmethod
+from dataclasses import replace
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pqntt._checks import Int64Array, broadcast_shape, flag, show, unknown
+from pqntt.errors import InputError, InputTypeError, MismatchError
+from pqntt.models._operations import OPERATIONS, Operation
+from pqntt.rings import Ring
+from pqntt.rings._batches import polynomials, residues
+from pqntt.rings._ring import check_vector_lengths
+from pqntt.sim import Run
+
+# Limits in coefficients of one operand, as powers of two: minutes of work, or gigabytes, past them.
+MAX_RUN_BITS = 22
+MAX_BATCH_BITS = 26
+MAX_TRACE_BITS = 16
+
+
+class Model(ABC):
+    """One design point of an architecture, for one ring. Make it with `pqntt.model`."""
+
+    name: ClassVar[str]
+    operations: ClassVar[tuple[str, ...]]
+    option_names: ClassVar[tuple[str, ...]]
+
+    def __init__(self, ring: Ring) -> None:
+        self.ring = ring
+
+    @property
+    @abstractmethod
+    def options(self) -> dict[str, Any]:
+        """Every option with the value in force, defaults included."""
+
+    @property
+    @abstractmethod
+    def capacity(self) -> int:
+        """How many polynomials the memory holds."""
+
+    @property
+    def notes(self) -> list[str]:
+        """What a user may not expect of this design point."""
+        return []
+
+    def run(self, op: str, *operands: ArrayLike, trace: bool = False, verify: bool = False) -> Run:
+        """Clock the operands through the hardware.
+
+        An operand's shape is (n,), (l, n) for l polynomials sent through one after another, or
+        (batch, l, n) for independent runs side by side. `trace` records every signal. `verify`
+        raises `MismatchError` unless the output equals the reference library's.
+        """
+        operation, trace = self._operation(op), flag("trace", trace)
+        if len(operands) != len(operation.operands):
+            raise InputTypeError(
+                f"{op} takes the operands ({', '.join(operation.operands)}), "
+                f"but was given {len(operands)}"
+            )
+        arrays = {
+            name: polynomials(name, value, self.ring.n)
+            for name, value in zip(operation.operands, operands, strict=True)
+        }
+        if operation.sums:
+            check_vector_lengths(arrays)
+        shape = broadcast_shape(arrays)
+        full = self._check_size(shape, trace)
+        data = [np.broadcast_to(residues(a, self.ring.q), full) for a in arrays.values()]
+        run = self._simulate(op, data, trace)
+        output = run.output.reshape((*shape[:-2], shape[-1]) if operation.sums else shape)
+        if flag("verify", verify):
+            self._verify(op, output, operation.reference(self.ring, *arrays.values()))
+        return replace(run, output=output)
+
+    @abstractmethod
+    def _simulate(self, op: str, operands: list[Int64Array], trace: bool) -> Run:
+        """Operands are (batch, l, n), in [0, q). The output is that shape too; l is 1 for a sum."""
+
+    def _operation(self, op: str) -> Operation:
+        if not isinstance(op, str) or op not in self.operations:
+            raise unknown(f"{self.name} operation", op, self.operations)
+        return OPERATIONS[op]
+
+    def _check_size(self, shape: tuple[int, ...], trace: bool) -> tuple[int, ...]:
+        """`shape` as (batch, l, n), if it is within the limits."""
+        if len(shape) > 3 or 0 in shape:
+            raise InputError(
+                f"an operand's shape must be (n,), (l, n) or (batch, l, n) and not empty, "
+                f"but it is {shape}"
+            )
+        full = (1,) * (3 - len(shape)) + shape
+        for what, size, bits in (
+            ("one run", math.prod(full[1:]), MAX_RUN_BITS),
+            ("a batch", math.prod(full), MAX_BATCH_BITS),
+            ("a traced run", math.prod(full) * trace, MAX_TRACE_BITS),
+        ):
+            if size > 1 << bits:
+                raise InputError(
+                    f"{what} takes at most {(1 << bits) // self.ring.n} polynomials of this ring "
+                    f"(2^{bits} coefficients), not {show(size // self.ring.n)}"
+                )
+        return full
+
+    def _verify(self, op: str, output: Int64Array, expected: Int64Array) -> None:
+        wrong = np.argwhere(output != expected)
+        if len(wrong):
+            first = tuple(wrong[0].tolist())
+            raise MismatchError(
+                f"{self!r} got {len(wrong)} of {output.size} values of {op} wrong: "
+                f"output{list(first)} is {output[first]}, the library has {expected[first]}"
+            )
+
+    def __repr__(self) -> str:
+        options = "".join(f", {key}={value!r}" for key, value in self.options.items())
+        return f"<{self.name} model of {self.ring.name}{options}>"

@@ -1,0 +1,105 @@
+"""The host's side: load the memory, start the accelerator, read the result back."""
+
+from typing import Any
+
+import numpy as np
+
+from pqntt._checks import Int64Array
+from pqntt.arith._circuits import INT64_BITS
+from pqntt.models._base import Model
+from pqntt.models._operations import OPERATIONS
+from pqntt.models.cru import _probes
+from pqntt.models.cru._accelerator import Accelerator
+from pqntt.models.cru._design import choose_design
+from pqntt.models.cru._layout import coefficient_layout, ntt_layout, ram2_layout
+from pqntt.models.cru._memory import Memory
+from pqntt.models.cru._registers import Control, Mode, selectors
+from pqntt.models.cru._signals import Word
+from pqntt.rings import Ring
+from pqntt.sim import Run, Trace
+
+
+class CruModel(Model):
+    """The accelerator of dam2024. Make it with `pqntt.model("cru", ring, **options)`."""
+
+    name = "cru"
+    operations = ("ntt", "intt", "pwm", "dot", "polymul", "matvec")
+    option_names = ("butterflies", "butterfly_latency", "memory_depth", "pwm_multipliers")
+
+    def __init__(self, ring: Ring, **options: Any) -> None:
+        super().__init__(ring)
+        self._design = choose_design(ring, **options)
+
+    @property
+    def options(self) -> dict[str, Any]:
+        return {name: getattr(self._design, name) for name in self.option_names}
+
+    @property
+    def capacity(self) -> int:
+        return self._design.capacity
+
+    @property
+    def notes(self) -> list[str]:
+        d = self._design
+        fed = d.multiplier_rows * d.butterflies
+        if fed == d.pwm_multipliers:
+            return []
+        return [
+            f"only {fed} of the {d.pwm_multipliers} multipliers have work: "
+            f"RAM2 gives {d.butterflies} coefficients a clock"
+        ]
+
+    def _simulate(self, op: str, operands: list[Int64Array], trace: bool) -> Run:
+        mode, sums = Mode[op.upper()], OPERATIONS[op].sums
+        runs, count, _ = operands[0].shape
+        recorder = Trace(self.name, _probes.widths(self._design), runs) if trace else None
+        accelerator = Accelerator(self._design, recorder)
+        outputs = []
+        starts = range(0, count, self.capacity)
+        for start in starts:
+            stop = min(start + self.capacity, count)
+            keep = sums and stop < count
+            self._load(accelerator.memory, mode, [x[:, start:stop] for x in operands])
+            accelerator.execute(Control(mode, *selectors(self.ring), stop - start - 1, keep))
+            slots = range(stop - start)
+            if not keep:  # a sum replaces its last term
+                wanted = slots[-1:] if sums else slots
+                outputs += [self._unload(accelerator.memory, mode, slot) for slot in wanted]
+        return Run(
+            output=np.stack(outputs, axis=1),
+            polynomials=count,
+            executions=len(starts),
+            cycles=accelerator.clock.cycle,
+            breakdown=accelerator.breakdown,
+            trace=recorder,
+        )
+
+    def _load(self, memory: Memory, mode: Mode, operands: list[Int64Array]) -> None:
+        transformed = mode in (Mode.INTT, Mode.PWM, Mode.DOT)
+        layout = (ntt_layout if transformed else coefficient_layout)(self._design)
+        memory.ram0.load(0, self._words(operands[0], layout[0]))
+        memory.ram1.load(0, self._words(operands[0], layout[1]))
+        if len(operands) == 2:
+            memory.ram2.load(0, self._words(operands[1], ram2_layout(self._design)))
+
+    def _words(self, operand: Int64Array, layout: Int64Array) -> list[Word]:
+        """(batch, l, n) -> RAM words. A lane holds a Python integer, or an array for a batch."""
+        runs = len(operand)
+        words = np.moveaxis(operand, 0, -1)[:, layout].reshape(-1, layout.shape[-1], runs)
+        if runs == 1:
+            return list(words[:, :, 0].tolist())
+        dtype = np.int64 if self._design.bits <= INT64_BITS else object
+        return [list(word) for word in np.ascontiguousarray(words, dtype=dtype)]
+
+    def _unload(self, memory: Memory, mode: Mode, slot: int) -> Int64Array:
+        """The polynomial in this slot of the result's memory, as (batch, n)."""
+        size = self._design.polynomial_words
+        if mode in (Mode.PWM, Mode.DOT):
+            layout = ram2_layout(self._design)
+            words = memory.ram2.dump(range(2 * slot * size, 2 * (slot + 1) * size))
+        else:
+            layout = (ntt_layout if mode is Mode.NTT else coefficient_layout)(self._design)
+            addresses = range(slot * size, (slot + 1) * size)
+            words = memory.ram0.dump(addresses) + memory.ram1.dump(addresses)
+        stored = np.array(words, dtype=np.int64).reshape(self.ring.n, -1)
+        return stored[np.argsort(layout, axis=None)].T

@@ -1,0 +1,40 @@
+"""`Run`: what came out of a model, and where its clocks went."""
+
+from dataclasses import dataclass, field
+
+from pqntt._checks import Int64Array
+from pqntt.sim._trace import Trace
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Run:
+    """One operation on `polynomials` polynomials. A batch has the counts of each of its runs.
+
+    `cycles` goes from the clock of the first operand read to the clock of the last result write,
+    both included. `breakdown` files every one of them under a cause: `issue` (the control unit
+    steps through its schedule), `fill` (the pipeline's depth) or one that ends in `_stall`.
+    Transfers to and from the host are not counted.
+    """
+
+    output: Int64Array = field(repr=False)
+    polynomials: int
+    executions: int  # how often the memory was loaded and the hardware started
+    cycles: int
+    breakdown: dict[str, int]
+    trace: Trace | None = None
+
+    @property
+    def issue_cycles(self) -> int:
+        return self.breakdown["issue"]
+
+    @property
+    def stall_cycles(self) -> int:
+        return sum(count for cause, count in self.breakdown.items() if cause.endswith("_stall"))
+
+    @property
+    def cycles_per_polynomial(self) -> float:
+        return self.cycles / self.polynomials
+
+    @property
+    def issue_cycles_per_polynomial(self) -> float:
+        return self.issue_cycles / self.polynomials
