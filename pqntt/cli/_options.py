@@ -1,0 +1,95 @@
+"""The options that several commands share: the ring, the model and the output format."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+import click
+
+from pqntt import models, rings
+from pqntt._checks import show
+from pqntt.cli._output import FORMATS
+from pqntt.errors import InputError
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+
+def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+def ring_options(named_help: str) -> Callable[[Command], Command]:
+    """Pass these six arguments on to `chosen_rings`."""
+    return _together(
+        click.option("--ring", "names", metavar="NAME", multiple=True, help=named_help),
+        click.option("--n", type=int, help="Your own ring: coefficients in a polynomial."),
+        click.option("--q", type=int, help="Your own ring: the prime modulus."),
+        click.option("--root", type=int, help="Its root of unity.  [default: the smallest]"),
+        click.option("--layers", type=int, help="Its NTT layers.  [default: all that q allows]"),
+        click.option("--cyclic", is_flag=True, help="It is modulo x^n - 1, not x^n + 1."),
+    )
+
+
+model_options = _together(
+    click.option(
+        "--model",
+        "model_name",
+        metavar="NAME",
+        default="cru",
+        show_default=True,
+        help=f"The architecture: {', '.join(models.names())}.",
+    ),
+    click.option(
+        "--set",
+        "settings",
+        metavar="KEY=VALUE",
+        multiple=True,
+        help="An option of the model; may be repeated. "
+        + " ".join(f"{k}: {', '.join(m.option_names)}." for k, m in models._MODELS.items()),
+    ),
+)
+
+format_option = click.option(
+    "--format",
+    "form",
+    type=click.Choice(FORMATS, case_sensitive=False),
+    default="table",
+    show_default=True,
+    help="How to print the result.",
+)
+
+
+def chosen_rings(
+    names: Sequence[str],
+    n: int | None,
+    q: int | None,
+    root: int | None,
+    layers: int | None,
+    cyclic: bool,
+) -> list[rings.Ring]:
+    """The rings that the options name; none if they are all left out."""
+    if (n, q, root, layers, cyclic) == (None, None, None, None, False):
+        return [rings.ring(name) for name in names]
+    if names:
+        raise InputError("give either --ring, or --n and --q with --root, --layers and --cyclic")
+    if n is None or q is None:
+        raise InputError("a ring of your own needs both --n and --q")
+    return [rings.Ring(n, q, root, layers, cyclic)]
+
+
+def chosen_model(name: str, ring: rings.Ring, settings: Sequence[str]) -> models.Model:
+    options: dict[str, Any] = {}
+    for setting in settings:
+        key, equals, text = setting.partition("=")
+        if not equals:
+            raise InputError(f"--set takes KEY=VALUE, as in butterflies=8, not {show(setting)}")
+        try:
+            value: Any = int(text)
+        except ValueError:
+            value = text  # the model says what it needs instead
+        options[key.strip().replace("-", "_")] = value
+    return models._kind(name, options)(ring, **options)

@@ -1,0 +1,202 @@
+"""`pqntt simulate`."""
+
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+import click
+
+from pqntt import rings
+from pqntt._checks import Int64Array, integer
+from pqntt.cli._options import (
+    chosen_model,
+    chosen_rings,
+    format_option,
+    model_options,
+    ring_options,
+)
+from pqntt.cli._output import Table, number, options_text, print_csv, print_tables
+from pqntt.cli._reordering import print_reordering
+from pqntt.errors import InputError
+from pqntt.models import Model
+from pqntt.sim import Run, Trace
+from pqntt.vectors._numbers import RADIXES
+from pqntt.vectors._reading import read_polynomials
+
+_FILE = click.Path(path_type=Path, readable=False)  # the reader reports what is wrong with it
+_PER_LINE = 8
+
+
+@click.command(short_help="One run on your coefficients, or on random ones.")
+@ring_options("A named ring.  [default, for random operands only: ml-kem]")
+@model_options
+@click.option(
+    "--op",
+    metavar="NAME",
+    default="ntt",
+    show_default=True,
+    help="ntt, intt, pwm, dot, polymul or matvec.",
+)
+@click.option("--input", "input_a", type=_FILE, metavar="FILE", help="The first operand.")
+@click.option(
+    "--input-b", type=_FILE, metavar="FILE", help="The second operand, in the NTT domain."
+)
+@click.option(
+    "--radix",
+    type=click.Choice(list(RADIXES), case_sensitive=False),
+    help="Of the files' numbers, where they do not show it themselves.",
+)
+@click.option("--seed", type=int, help="For random operands.  [default: 0]")
+@click.option("--polynomials", type=int, help="How many random ones.  [default: 1]")
+@click.option("--vcd", type=_FILE, metavar="FILE", help="Write every signal as a waveform.")
+@click.option(
+    "--reordering",
+    is_flag=True,
+    help="Show the reordering unit alone, clock by clock; with no ring, the paper's 16 points.",
+)
+@format_option
+def simulate(
+    model_name: str,
+    settings: tuple[str, ...],
+    op: str,
+    input_a: Path | None,
+    input_b: Path | None,
+    radix: str | None,
+    seed: int | None,
+    polynomials: int | None,
+    vcd: Path | None,
+    reordering: bool,
+    form: str,
+    **ring_choice: Any,
+) -> None:
+    """Clock one operation through a model; show its result and where the cycles went.
+
+    The result is verified against the library. A file holds one or more polynomials, as a list of
+    numbers, a memory file, CSV, JSON, .npy, or a Python or C array.
+
+    \b
+    Examples:
+      pqntt simulate --ring ml-dsa --op polymul --seed 7 --vcd run.vcd
+      pqntt simulate --ring ml-kem --op ntt --input a.hex --radix hex
+      pqntt simulate --reordering
+    """
+    op, chosen = op.lower(), chosen_rings(**ring_choice)
+    if len(chosen) > 1:
+        raise InputError(f"simulate takes one --ring, not {len(chosen)}")
+    if reordering:
+        if any(value is not None for value in (input_a, input_b, seed, polynomials, vcd)):
+            raise InputError("--reordering moves indices, so it takes no operands and no --vcd")
+        if not chosen:  # the paper's example; the modulus plays no part
+            chosen, settings = [rings.Ring(16, 97)], ("butterflies=1", *settings)
+        print_reordering(form, chosen_model(model_name, chosen[0], settings), op)
+        return
+
+    files = [input_a, input_b]
+    if any(files) and not chosen:
+        raise InputError("say which ring the file belongs to: --ring NAME, or --n and --q")
+    if any(files) and (seed, polynomials) != (None, None):
+        raise InputError("--seed and --polynomials are for random operands; leave them out")
+    model = chosen_model(model_name, chosen[0] if chosen else rings.ring("ml-kem"), settings)
+    if vcd:
+        _check_waveform_path(vcd)
+    if any(files):
+        operands, source = _read_operands(model, op, files, radix)
+    else:
+        count = integer("--polynomials", 1 if polynomials is None else polynomials, 1)
+        model._check_size((count, model.ring.n), trace=vcd is not None)
+        operands = model._operation(op).random_operands(model.ring, count, seed or 0)
+        source = f"random, seed {seed or 0}"
+
+    if all(len(operand) == 1 for operand in operands):
+        operands = [operand[0] for operand in operands]
+    run = model.run(op, *operands, trace=vcd is not None, verify=True)
+    if vcd and run.trace:
+        _write_waveform(run.trace, vcd)
+    _print_run(form, model, op, source, run)
+
+
+def _read_operands(
+    model: Model, op: str, files: list[Path | None], radix: str | None
+) -> tuple[list[Int64Array], str]:
+    names = model._operation(op).operands
+    if [file is not None for file in files] != [True, len(names) == 2]:
+        due = " and ".join(
+            f"{o} ({n})" for o, n in zip(("--input", "--input-b"), names, strict=False)
+        )
+        raise InputError(f"{op} takes {due}{' alone' if len(names) == 1 else ''}")
+    operands, sources = [], []
+    for file in filter(None, files):
+        read = read_polynomials(file, model.ring, radix)
+        if read.reduced:
+            note = f"{read.reduced} values outside [0, {model.ring.q}) are taken modulo q"
+            click.echo(f"note: {file}: {note}", err=True)
+        operands.append(read.coefficients)
+        sources.append(f"read as {read.form}")
+    return operands, ", ".join(dict.fromkeys(sources))
+
+
+def _check_waveform_path(path: Path) -> None:
+    """An earlier waveform may be replaced, as any simulator does; nothing else may."""
+    if not path.parent.is_dir():
+        raise InputError(f"cannot write {path}: there is no folder {path.parent}")
+    if not path.exists():
+        return
+    if path.is_file():
+        with path.open("rb") as file:
+            if file.read(256).lstrip()[:1] in (b"", b"$"):
+                return
+    raise InputError(f"{path} exists and is not a VCD file; give --vcd another name")
+
+
+def _write_waveform(trace: Trace, path: Path) -> None:
+    """The file appears whole or not at all."""
+    partial = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        trace.write_vcd(partial)
+        partial.replace(path)
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from None
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def _print_run(form: str, model: Model, op: str, source: str, run: Run) -> None:
+    results = run.output.reshape(-1, model.ring.n).tolist()
+    for note in model.notes:
+        click.echo(f"note: {note}", err=True)
+    if form == "json":
+        record = {"model": model.name, "ring": model.ring.name, "options": model.options, "op": op}
+        for key in "polynomials", "executions", "cycles", "issue_cycles", "stall_cycles":
+            record[key] = getattr(run, key)
+        for key in "cycles_per_polynomial", "issue_cycles_per_polynomial", "breakdown":
+            record[key] = getattr(run, key)
+        click.echo(json.dumps(record | {"output": run.output.tolist()}))
+        return
+    if form == "csv":
+        parts = options_text(run.breakdown)
+        click.echo(f"{run.cycles} cycles: {parts}", err=True)
+        rows = ((p, i, value) for p, row in enumerate(results) for i, value in enumerate(row))
+        print_csv(["polynomial", "index", "value"], rows)
+        return
+    width = min(_PER_LINE, model.ring.n)
+    tables = [
+        Table(
+            title=["Result" if len(results) == 1 else f"Result {index}"],
+            headers=["index", *(f"+{i}" for i in range(width))],
+            rows=[[str(i), *map(str, row[i : i + width])] for i in range(0, len(row), width)],
+            left=(),
+        )
+        for index, row in enumerate(results)
+    ]
+    executions = f" in {run.executions} executions" if run.executions > 1 else ""
+    cycles = Table(
+        title=[
+            f"{op} of {model.ring.name} on {model.name}, l = {run.polynomials}{executions} "
+            f"({source}); the result equals the library's",
+            options_text(model.options),
+        ],
+        headers=["cause", "cycles"],
+        rows=[[cause, number(n)] for cause, n in (run.breakdown | {"total": run.cycles}).items()],
+    )
+    print_tables(form, [*tables, cycles])

@@ -1,0 +1,113 @@
+"""Cycles, time and area-time product of a design point, from verified runs."""
+
+from collections.abc import Iterable
+from functools import cache
+from typing import Any
+
+from pqntt._checks import integer, show, unknown
+from pqntt.cost._published import Published, published_for
+from pqntt.errors import InputTypeError
+from pqntt.models import Model
+from pqntt.models._operations import OPERATIONS
+from pqntt.sim import Run
+
+BOTH_WAYS = "ntt+intt"
+
+
+def estimate(
+    model: Model,
+    ops: str | Iterable[str] | None = None,
+    *,
+    polynomials: int | None = None,
+    device: str = "artix-7",
+) -> list[dict[str, Any]]:
+    """Run each operation on random polynomials, verify it, and return one record for each.
+
+    `ops` defaults to all of the model's and "ntt+intt", the sum that dam2024 takes its ATP from.
+    `polynomials` defaults to a full memory. A figure that is not known is None.
+
+    >>> import pqntt
+    >>> [row] = estimate(pqntt.model("cru", "ml-kem"), "ntt+intt")
+    >>> row["cycles_per_polynomial"], row["atp"], row["paper_atp"]
+    (454.0, 984328.75, 984329)
+    """
+    if not isinstance(model, Model):
+        raise InputTypeError(f"model must come from pqntt.model(), not be {show(model)}")
+    chosen = operations_of(model, ops)
+    count = model.capacity if polynomials is None else integer("polynomials", polynomials, 1)
+    model._check_size((count, model.ring.n), trace=False)
+    paper = published_for(model, device)
+
+    @cache
+    def run(op: str, length: int) -> Run:
+        operands = OPERATIONS[op].random_operands(model.ring, length, seed=0)
+        return model.run(op, *operands, verify=True)
+
+    rows = []
+    for op in chosen:
+        parts = op.split("+")
+        row = {"model": model.name, "ring": model.ring.name, "options": model.options, "op": op}
+        counts = _counts([run(p, count) for p in parts], [run(p, 1) for p in parts], parts)
+        area = _area(counts["cycles_per_result"], paper, device.lower())
+        rows.append(row | counts | area | _beside(op, counts, paper))
+    return rows
+
+
+def operations_of(model: Model, ops: str | Iterable[str] | None) -> list[str]:
+    """The rows that `estimate` gives for this `ops` argument."""
+    known = list(model.operations)
+    if "intt" in known:
+        known.insert(known.index("intt") + 1, BOTH_WAYS)
+    chosen = known if ops is None else [ops] if isinstance(ops, str) else list(ops)
+    for op in chosen:
+        if op not in known:
+            raise unknown(f"{model.name} operation", op, known)
+    return chosen
+
+
+def _counts(runs: list[Run], alone: list[Run], parts: list[str]) -> dict[str, Any]:
+    count = runs[0].polynomials
+    cycles, issue = sum(run.cycles for run in runs), sum(run.issue_cycles for run in runs)
+    return {
+        "polynomials": count,
+        "cycles": cycles,
+        "issue_cycles": issue,
+        "stall_cycles": sum(run.stall_cycles for run in runs),
+        "cycles_per_polynomial": cycles / count,
+        "issue_cycles_per_polynomial": issue / count,
+        "cycles_per_result": cycles / (1 if OPERATIONS[parts[0]].sums else count),
+        "cycles_alone": sum(run.cycles for run in alone),
+        "cycles_source": "simulated",
+    }
+
+
+def _area(cycles: float, paper: Published, device: str) -> dict[str, Any]:
+    area, clock = paper.area, paper.clock_mhz
+    return {
+        "device": area and device,
+        "clock_mhz": clock,
+        "time_us": clock and cycles / clock,
+        "ens": area and area.ens,
+        "atp": area and area.atp(cycles),
+        "atp_us": area and clock and area.atp_us(cycles, clock),
+        "area_source": area and "published",
+    }
+
+
+def _beside(op: str, counts: dict[str, Any], paper: Published) -> dict[str, Any]:
+    """The paper's figures for this row, and the reason if ours differ."""
+
+    def total(figures: dict[str, int]) -> int | None:
+        parts = op.split("+")
+        return sum(figures[p] for p in parts) if figures.keys() >= set(parts) else None
+
+    comparable = counts["polynomials"] == paper.polynomials
+    issue, cycles = total(paper.issue_cycles), total(paper.cycles) if comparable else None
+    agrees = issue in (None, counts["issue_cycles_per_polynomial"])
+    agrees &= cycles in (None, counts["cycles_per_result"])
+    return {
+        "paper_issue_cycles": issue,
+        "paper_cycles": cycles,
+        "paper_atp": paper.atp if comparable and op == BOTH_WAYS else None,
+        "note": None if agrees else paper.reasons.get(op, "differs from the paper"),
+    }

@@ -1,0 +1,1 @@
+"""Files of coefficients, as simulators and people write them."""

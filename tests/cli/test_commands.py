@@ -1,0 +1,154 @@
+import csv
+import io
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import oracles
+import pytest
+
+import pqntt
+
+FIXED_KEYS = {
+    "model", "ring", "op", "polynomials", "cycles", "issue_cycles", "cycles_per_polynomial",
+    "issue_cycles_per_polynomial", "ens", "atp", "atp_us", "area_source",
+}  # fmt: skip
+
+
+def test_estimate_as_a_process_loads_neither_sympy_nor_matplotlib():
+    command = [sys.executable, "-X", "importtime", "-m", "pqntt", "estimate", "--format", "json"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert re.search(r"\| +numpy$", done.stderr, re.MULTILINE)
+    assert not re.search("sympy|matplotlib", done.stderr)
+    rows = json.loads(done.stdout)
+    assert all(row.keys() >= FIXED_KEYS for row in rows)
+    each = {row["ring"]: row["cycles_per_polynomial"] for row in rows if row["op"] == "ntt"}
+    assert each == {"ml-kem": 227, "ml-dsa": 530, "falcon-512": 594, "falcon-1024": 1348}
+
+
+def test_the_readme_shows_real_output(cli):
+    readme = (Path(__file__).parents[2] / "README.md").read_text(encoding="utf-8")
+    assert cli("estimate --ring ml-kem").stdout.split("\n\n")[0] in readme
+
+
+def test_the_table_rounds_as_the_paper_does(cli):
+    assert cli("estimate --ring ml-dsa --op ntt+intt").stdout.count("2,298,213") == 2
+
+
+def test_stalls_and_missing_area_are_shown(cli):
+    text = cli("estimate --ring kyber --set butterflies=8 --op ntt --polynomials 1").stdout
+    assert "no area or clock" in text
+    assert re.search(r"^ntt +112 +132 +132 +12 +132$", text, re.MULTILINE)
+
+
+def test_formats(cli):
+    line = "estimate --ring ml-kem --op pwm --format "
+    [row] = csv.DictReader(io.StringIO(cli(line + "csv").stdout))
+    assert (row["issue_cycles"], row["paper_issue_cycles"], row["paper_atp"]) == ("512", "64", "")
+    assert re.search(r"\| pwm \\\* +\| +128 \| +64 \|", cli(line + "markdown").stdout)
+    latex = cli(line + "latex").stdout
+    assert "\\begin{tabular}" in latex
+    assert not re.search(r"(?<!\\)_", latex)
+
+
+def test_simulate_on_files(cli):
+    ring = pqntt.ring("ml-dsa")
+    a, b = oracles.random(ring, 2)
+    Path("a.hex").write_text("".join(f"{x:06x}\n" for x in a))
+    Path("b.json").write_text(json.dumps(oracles.evaluate(b, ring)))
+    line = "simulate --ring ml-dsa --op polymul --input a.hex --input-b b.json --format json"
+    record = json.loads(cli(line).stdout)
+    assert record["output"] == oracles.schoolbook(a, b, ring.q)
+    assert record["cycles"] == sum(record["breakdown"].values()) == 1188
+
+
+@pytest.mark.parametrize("form", ["json", "csv"])
+def test_a_result_can_be_read_back(cli, form):
+    Path("a.txt").write_text(" ".join(map(str, range(-2, 30))))
+    forward = cli(f"simulate --n 16 --q 97 --input a.txt --radix dec --format {form}")
+    assert "2 values outside [0, 97)" in forward.stderr
+    Path("out").write_text(forward.stdout)
+    back = cli("simulate --n 16 --q 97 --op intt --input out --radix dec --format json")
+    assert json.loads(back.stdout)["output"] == [[95, 96, *range(14)], list(range(14, 30))]
+
+
+def test_the_seed_decides_the_operands(cli):
+    first, again, other = (cli(f"simulate --seed {seed} --format csv").stdout for seed in (1, 1, 2))
+    assert first == again != other
+
+
+def test_a_waveform_replaces_only_a_waveform(cli):
+    for _ in range(2):
+        assert re.search(r"total +236", cli("simulate --vcd run.vcd").stdout)
+    assert Path("run.vcd").read_text().endswith("#2360\n")
+    Path("mine.txt").write_text("1 2 3")
+    assert cli("simulate --vcd mine.txt").exit_code == 2
+    assert Path("mine.txt").read_text() == "1 2 3"
+    assert sorted(path.name for path in Path().iterdir()) == ["mine.txt", "run.vcd"]
+
+
+def test_the_reordering_view(cli):
+    lines = [" ".join(line.split()) for line in cli("simulate --reordering").stdout.splitlines()]
+    assert "4 0 M2 1 4 12 3 2 1 0 11 10 9 8 0 4 0" in lines
+    assert len(json.loads(cli("simulate --reordering --ring ml-kem --format json").stdout)) == 232
+
+
+def test_a_wrong_result_exits_with_1(cli, monkeypatch):
+    monkeypatch.setattr("pqntt.models.cru._processing_element.swap_lanes", lambda *args: None)
+    for command in "estimate", "simulate":
+        result = cli(command)
+        assert (result.exit_code, result.stdout) == (1, "")
+        assert "values of ntt wrong" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("estimat", "did you mean estimate"),
+        ("estimate --rings x", "unknown option '--rings'.*--ring, --n"),
+        ("estimate --ring ntru", "unknown ring 'ntru'; choose from ml-kem, ml-dsa"),
+        ("estimate --model gpu", "unknown model 'gpu'; choose from cru"),
+        ("estimate --op fft", "unknown cru operation 'fft'; choose from ntt"),
+        ("estimate --set lanes=2", "unknown cru option 'lanes'; choose from butterflies"),
+        ("estimate --set ring=2", "unknown cru option 'ring'"),
+        ("estimate --set butterflies", "KEY=VALUE"),
+        ("estimate --set butterflies=3", r"\(1, 2, 4, 8, 16, 32\), not 3"),
+        ("estimate --set butterflies=2.5", "must be an integer, not '2.5'"),
+        ("estimate --format xml", "'table', 'json'"),
+        ("estimate --n 256", "both --n and --q"),
+        ("estimate --n 2.5 --q 17", "not a valid integer"),
+        ("estimate --ring ml-kem --layers 6", "either --ring, or --n"),
+        ("estimate --n 256 --q 3329 --cyclic", "is cyclic"),
+        ("simulate --op ntt+intt", "unknown cru operation"),
+        ("simulate --ring ml-kem --ring ml-dsa", "one --ring"),
+        ("simulate --ring ml-kem --input gone.txt", "cannot read gone.txt: No such file"),
+        ("simulate --ring ml-kem --input .", "cannot read"),
+        ("simulate --ring ml-kem --input short.txt", "has 3 values, but ml-kem needs 256"),
+        ("simulate --ring ml-kem --input floats.txt", "line 2: '0.5' is not an integer"),
+        ("simulate --input short.txt", "say which ring"),
+        ("simulate --ring ml-kem --op pwm --input short.txt", r"--input-b \(b_hat\)"),
+        ("simulate --ring ml-kem --input short.txt --input-b short.txt", r"--input \(a\) alone"),
+        ("simulate --ring ml-kem --input short.txt --seed 1", "for random operands"),
+        ("simulate --seed -1", "seed must be from 0"),
+        ("simulate --polynomials 99999999999", "at most 16384"),
+        ("simulate --vcd nowhere/run.vcd", "there is no folder nowhere"),
+        ("simulate --reordering --op pwm", "choose from ntt, intt"),
+        ("simulate --reordering --vcd run.vcd", "no operands and no --vcd"),
+    ],
+)
+def test_bad_input_gets_one_line_and_exit_2(cli, line, message):
+    Path("short.txt").write_text("1 2 3")
+    Path("floats.txt").write_text("1\n0.5\n")
+    result = cli(line)
+    assert (result.exit_code, result.stdout, result.stderr.count("\n")) == (2, "", 1)
+    assert re.search(message, result.stderr)
+
+
+@pytest.mark.parametrize("command", ["", *pqntt.cli.main.commands])
+def test_the_examples_in_the_help_run(cli, command):
+    Path("a.hex").write_text("1\n" * 256)
+    examples = re.findall(r"^ +pqntt (.*)$", cli(f"{command} --help").stdout, re.MULTILINE)
+    assert examples
+    assert [cli(example).exit_code for example in examples] == [0] * len(examples)

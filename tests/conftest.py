@@ -1,0 +1,35 @@
+import json
+import os
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import HealthCheck, settings
+
+from pqntt.cli import main
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=40,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def reference():
+    """Loads a file of outputs of the schemes' reference code, which are not ours to ship."""
+    folder = os.environ.get("PQNTT_TEST_DATA")
+    if not folder:
+        pytest.skip("PQNTT_TEST_DATA does not name a folder of reference outputs")
+    return lambda name: json.loads((Path(folder) / "reference" / f"{name}.json").read_text())
+
+
+@pytest.fixture
+def cli(tmp_path, monkeypatch):
+    """Runs a command line in an empty folder."""
+    monkeypatch.chdir(tmp_path)
+    return lambda line: CliRunner().invoke(main, line, catch_exceptions=False)
