@@ -30,6 +30,7 @@ def integer(name: str, value: Any, low: int | None = None, high: int | None = No
     number = operator.index(value)
     if (low is not None and number < low) or (high is not None and number > high):
         rule = f"at least {low}" if high is None else f"from {low} to {high}"
+        rule = str(low) if low == high else rule
         raise InputError(f"{name} must be {rule}, not {show(number)}")
     return number
 

@@ -40,6 +40,11 @@ def barrett_constants(q: int) -> tuple[int, int]:
     return k, (1 << 2 * k) // q
 
 
+def barrett_quotient(c: Value, k: int, mu: int) -> Value:
+    """c * mu >> 2k. That product has 3k + 1 bits; taking c in two halves needs only 2k + 1."""
+    return (c >> k) * mu + ((c & (1 << k) - 1) * mu >> k) >> k
+
+
 def barrett(q: int) -> Callable[[Value], Value]:
     """The reducer of dam2024, Algorithm 1: [0, q^2) -> [0, q).
 
@@ -47,15 +52,13 @@ def barrett(q: int) -> Callable[[Value], Value]:
     Hardware builds both constant multipliers from shifts and adders, which equal `*` exactly.
     """
     k, mu = barrett_constants(q)
-    low = (1 << k) - 1
 
     def narrow(c: Value) -> Value:
         t = c - (c * mu >> 2 * k) * q  # [0, 2q)
         return t - q * (t >= q)
 
     def wide(c: Value) -> Value:
-        # c * mu has 3k + 1 bits. Taking c in two halves gives the same quotient within int64.
-        t = c - ((c >> k) * mu + ((c & low) * mu >> k) >> k) * q
+        t = c - barrett_quotient(c, k, mu) * q
         return t - q * (t >= q)
 
     return narrow if 3 * k + 1 <= 63 else wide

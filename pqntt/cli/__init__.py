@@ -7,6 +7,8 @@ import click
 
 from pqntt._checks import unknown
 from pqntt.cli._estimate import estimate
+from pqntt.cli._reducers import reducers
+from pqntt.cli._rings import rings
 from pqntt.cli._simulate import simulate
 from pqntt.errors import PqnttError, SimulationError
 
@@ -66,5 +68,5 @@ def main() -> None:
     """
 
 
-main.add_command(estimate)
-main.add_command(simulate)
+for _command in estimate, simulate, rings, reducers:
+    main.add_command(_command)

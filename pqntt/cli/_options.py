@@ -82,14 +82,20 @@ def chosen_rings(
 
 
 def chosen_model(name: str, ring: rings.Ring, settings: Sequence[str]) -> models.Model:
+    options = parse_settings(settings)
+    return models._kind(name, options)(ring, **options)
+
+
+def parse_settings(settings: Sequence[str]) -> dict[str, Any]:
+    """Each KEY=VALUE of --set. A value that is no integer or truth value stays text."""
     options: dict[str, Any] = {}
     for setting in settings:
         key, equals, text = setting.partition("=")
         if not equals:
-            raise InputError(f"--set takes KEY=VALUE, as in butterflies=8, not {show(setting)}")
+            raise InputError(f"--set takes KEY=VALUE, not {show(setting)}")
         try:
             value: Any = int(text)
         except ValueError:
-            value = text  # the model says what it needs instead
+            value = {"true": True, "false": False}.get(text.strip().lower(), text)
         options[key.strip().replace("-", "_")] = value
-    return models._kind(name, options)(ring, **options)
+    return options

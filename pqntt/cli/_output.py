@@ -38,7 +38,7 @@ def number(value: float | None, decimals: int = 2) -> str:
 
 
 def options_text(options: dict[str, Any]) -> str:
-    return " ".join(f"{key}={value}" for key, value in options.items())
+    return " ".join(f"{key}={json.dumps(value)}" for key, value in options.items())
 
 
 def print_records(form: str, records: list[dict[str, Any]], tables: Iterable[Table]) -> None:

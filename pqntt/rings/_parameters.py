@@ -40,7 +40,7 @@ class Parameters:
 
     @property
     def root_order(self) -> int:
-        return _root_order(self.layers, self.cyclic)
+        return root_order(self.layers, self.cyclic)
 
     @property
     def primes(self) -> tuple[int, ...]:
@@ -92,7 +92,7 @@ def choose_parameters(n: Any, q: Any, root: Any, layers: Any, cyclic: Any) -> Pa
     return Parameters(n, q, _choose_root(q, root, layers, cyclic), layers, cyclic)
 
 
-def _root_order(layers: int, cyclic: bool) -> int:
+def root_order(layers: int, cyclic: bool) -> int:
     return 1 << (layers if cyclic else layers + 1)
 
 
@@ -109,8 +109,8 @@ def _choose_layers(n: int, q: int, layers: int | None, cyclic: bool) -> int:
     prime = all(is_prime(p) for p in _primes_of(q))
     most = min(full, _most_layers(q, cyclic)) if prime else 0
     if most < 1:
-        rule = f"1 modulo {_root_order(1, cyclic)} to have a root of unity" if prime else "prime"
-        step = _root_order(full, cyclic)
+        rule = f"1 modulo {root_order(1, cyclic)} to have a root of unity" if prime else "prime"
+        step = root_order(full, cyclic)
         valid = next_prime(min(q, MAX_MODULUS - 2000 * step), step)
         raise InputError(
             f"q must be {rule} for an NTT, and {q} is not; q={valid} has a full transform, "
@@ -120,7 +120,7 @@ def _choose_layers(n: int, q: int, layers: int | None, cyclic: bool) -> int:
         return most
     if not 0 <= layers <= most:
         reason = (
-            f"q={q} has no root of unity of order {_root_order(most + 1, cyclic)}"
+            f"q={q} has no root of unity of order {root_order(most + 1, cyclic)}"
             if most < min(full, layers)
             else f"n is {n}"
         )
@@ -129,7 +129,7 @@ def _choose_layers(n: int, q: int, layers: int | None, cyclic: bool) -> int:
 
 
 def _choose_root(q: int, root: Any, layers: int, cyclic: bool) -> int:
-    order = _root_order(layers, cyclic)
+    order = root_order(layers, cyclic)
     if root is None:
         return _default_root(order, q)
     given = integer("root", root)

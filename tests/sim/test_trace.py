@@ -53,5 +53,5 @@ def test_bad_requests():
     trace = pqntt.model("cru", pqntt.Ring(16, 97)).run("ntt", range(16), trace=True).trace
     with pytest.raises(pqntt.PqnttError, match="unknown signal 'ram9'"):
         trace["ram9"]
-    with pytest.raises(pqntt.PqnttError, match="run must be from 0 to 0, not 1"):
+    with pytest.raises(pqntt.PqnttError, match="run must be 0, not 1"):
         trace.write_vcd(io.StringIO(), run=1)
