@@ -1,6 +1,6 @@
 """How fast the cru model simulates, with its port and hazard checks on (they cannot be off)."""
 
-from timing import best_seconds, verdict, versions  # isort: skip
+from timing import median_seconds, verdict, versions  # isort: skip
 
 import numpy as np
 from kyber_py.polynomials.polynomials import PolynomialRing
@@ -9,6 +9,7 @@ from tabulate import tabulate
 import pqntt
 
 BATCH = 4096
+PEER_CALLS = 64  # so that the peer is timed warm, and for about as long as a run
 
 
 def main() -> None:
@@ -19,11 +20,12 @@ def main() -> None:
         model = pqntt.model("cru", name)
         batch = rng.integers(0, model.ring.q, (BATCH, 1, model.ring.n))
         cycles = model.run("ntt", batch, verify=True).cycles
-        peer, single, together = best_seconds(
-            lambda: kyber(list(coefficients)).to_ntt(),
+        peer, single, together = median_seconds(
+            lambda: [kyber(list(coefficients)).to_ntt() for _ in range(PEER_CALLS)],
             lambda model=model, batch=batch: model.run("ntt", batch[0]),
             lambda model=model, batch=batch: model.run("ntt", batch),
         )
+        peer /= PEER_CALLS
         gain = BATCH * single / together
         rows.append([name, single / peer, cycles / single, BATCH * cycles / together, gain])
 

@@ -2,6 +2,7 @@
 
 import os
 import platform
+import statistics
 import time
 from collections.abc import Callable
 from importlib import metadata
@@ -9,20 +10,20 @@ from importlib import metadata
 for variable in "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS":
     os.environ[variable] = "1"
 
-ROUNDS = 9
-ROUND_SECONDS = 0.05
+MIN_ROUNDS = 9
+MIN_SECONDS = 4
 
 
-def best_seconds(*calls: Callable[[], object], rounds: int = ROUNDS) -> list[float]:
-    """The fastest time of each call. They take turns, so a busy machine slows all alike."""
-    best = [float("inf")] * len(calls)
-    for _ in range(rounds):
-        for index, call in enumerate(calls):
-            deadline = time.perf_counter() + ROUND_SECONDS
-            while (start := time.perf_counter()) < deadline:
-                call()
-                best[index] = min(best[index], time.perf_counter() - start)
-    return best
+def median_seconds(*calls: Callable[[], object]) -> list[float]:
+    """The median time of each call. They take turns, so a busy machine slows all alike."""
+    times: list[list[float]] = [[] for _ in calls]
+    deadline = time.perf_counter() + MIN_SECONDS
+    while len(times[0]) < MIN_ROUNDS or time.perf_counter() < deadline:
+        for call, samples in zip(calls, times, strict=True):
+            start = time.perf_counter()
+            call()
+            samples.append(time.perf_counter() - start)
+    return [statistics.median(samples) for samples in times]
 
 
 def versions(*packages: str) -> str:

@@ -3,6 +3,7 @@
 import difflib
 import operator
 import reprlib
+import struct
 from collections.abc import Iterable
 from typing import Any, TypeAlias
 
@@ -65,6 +66,11 @@ def integers(name: str, value: Any) -> NDArray[Any]:
 
     No value is rounded or wrapped. The result may share memory with `value`.
     """
+    if type(value) is list and value and type(value[0]) is int:
+        try:  # twice as fast as numpy, and takes nothing but integers that fit
+            return np.frombuffer(struct.Struct(f"{len(value)}q").pack(*value), np.int64)
+        except (struct.error, TypeError):
+            pass
     try:
         array = np.asarray(value)
     except ValueError:

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from pqntt._checks import Int64Array, broadcast_shape, integers
 from pqntt.errors import InputError
-from pqntt.rings._engine import modulo
+from pqntt.rings._engine import Engine, modulo
 
-CHUNK = 1 << 14  # coefficients
+_INT64, _UINT64 = np.dtype(np.int64), np.dtype(np.uint64)
 
 
 def polynomials(name: str, value: Any, n: int) -> NDArray[Any]:
@@ -25,32 +25,43 @@ def polynomials(name: str, value: Any, n: int) -> NDArray[Any]:
 
 def residues(array: NDArray[Any], q: int) -> Int64Array:
     """An integer array of any dtype as int64 in [0, q). It may be `array` itself."""
-    if array.dtype == object:
-        array = array % q
-    elif array.dtype.kind == "u" and array.dtype.itemsize == 8:
-        array = array % np.uint64(q)
-    signed = array.astype(np.int64, copy=False)
+    if array.dtype != _INT64:
+        if array.dtype.kind == "O":
+            array = array % q
+        elif array.dtype.kind == "u" and array.dtype.itemsize == 8:
+            array = array % np.uint64(q)
+        array = array.astype(np.int64)
     # As unsigned, a negative value is huge: one pass finds both kinds of stray.
-    return modulo(signed, q) if signed.view(np.uint64).max(initial=0) >= q else signed
+    unsigned = array.view(_UINT64)
+    return modulo(array, q) if array.size and unsigned.item(unsigned.argmax()) >= q else array
 
 
 def map_chunks(
-    function: Callable[..., Int64Array], q: int, arrays: dict[str, NDArray[Any]], axes: int = 1
+    function: Callable[..., Int64Array],
+    engine: Engine,
+    arrays: dict[str, NDArray[Any]],
+    axes: int = 1,
 ) -> Int64Array:
     """Broadcast the arrays, and apply `function` to their residues a chunk at a time.
 
     One item is the last `axes` axes; `function` turns items, stacked along a first axis, into one
-    polynomial each. Memory beyond the arguments and the result does not grow with the batch.
+    polynomial each, and ends in an `out` argument as engines do. Memory beyond the arguments and
+    the result does not grow with the batch.
     """
-    first, *others = arrays.values()
-    shape = broadcast_shape(arrays) if others else first.shape
+    q = engine.q
+    if all(array.ndim == axes for array in arrays.values()):
+        return function(*[residues(array, q)[None] for array in arrays.values()], None).ravel()
+    shape = broadcast_shape(arrays)
     batch, item = shape[:-axes], shape[-axes:]
-    count, rows = math.prod(batch), max(CHUNK // max(math.prod(item), 1), 1)
+    count, rows = math.prod(batch), max(engine.chunk // max(math.prod(item), 1), 1)
     readers = [_reader(array, batch, axes) for array in arrays.values()]
     out = np.empty((count, shape[-1]), dtype=np.int64)
     for start in range(0, count, rows):
         stop = min(start + rows, count)
-        out[start:stop] = function(*[residues(read(start, stop), q) for read in readers])
+        target = out[start:stop]
+        result = function(*[residues(read(start, stop), q) for read in readers], target)
+        if result is not target:
+            target[...] = result
     return out.reshape(*batch, shape[-1])
 
 

@@ -1,6 +1,7 @@
 """What `Ring` asks of the code that computes its transforms and products."""
 
 from abc import ABC, abstractmethod
+from typing import TypeAlias
 
 import numpy as np
 
@@ -8,28 +9,33 @@ from pqntt._checks import Int64Array
 from pqntt.arith._circuits import INT64_BITS
 from pqntt.rings._parameters import Parameters
 
+Out: TypeAlias = Int64Array | None
+
 
 class Engine(ABC):
     """Works on one chunk: int64 in [0, q), a polynomial a row. Arguments are left alone.
 
-    Of two operands, either may be a single row that stands for all.
+    Of two operands, either may be a single row that stands for all. `out` is where the caller
+    wants the result: an engine that can save a copy writes there, and returns it.
     """
+
+    chunk = 1 << 14  # coefficients; the temporaries of this many stay in the processor's cache
 
     def __init__(self, parameters: Parameters) -> None:
         self.parameters = parameters
         self.q = parameters.q
 
     @abstractmethod
-    def ntt(self, a: Int64Array) -> Int64Array: ...
+    def ntt(self, a: Int64Array, out: Out = None) -> Int64Array: ...
 
     @abstractmethod
-    def intt(self, a_hat: Int64Array) -> Int64Array: ...
+    def intt(self, a_hat: Int64Array, out: Out = None) -> Int64Array: ...
 
     @abstractmethod
-    def pwm(self, a_hat: Int64Array, b_hat: Int64Array) -> Int64Array: ...
+    def pwm(self, a_hat: Int64Array, b_hat: Int64Array, out: Out = None) -> Int64Array: ...
 
-    def multiply(self, a: Int64Array, b: Int64Array) -> Int64Array:
-        return self.intt(self.pwm(self.ntt(a), self.ntt(b)))
+    def multiply(self, a: Int64Array, b: Int64Array, out: Out = None) -> Int64Array:
+        return self.intt(self.pwm(self.ntt(a), self.ntt(b)), out)
 
 
 def modulo(x: Int64Array, q: int) -> Int64Array:

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from pqntt._checks import Int64Array
 from pqntt.rings import _textbook
-from pqntt.rings._engine import Engine
+from pqntt.rings._engine import Engine, Out
 from pqntt.rings._parameters import Parameters
 
 Floats: TypeAlias = NDArray[np.float64]
@@ -24,6 +24,7 @@ Bounded: TypeAlias = tuple[Floats, int]  # integers as floats, and a bound on th
 
 MAX_BITS = 26  # past this, even one layer is not exact
 LIMIT = (1 << 53) - (1 << MAX_BITS)  # leaves room for the multiple of q that a reduction subtracts
+STORE_LIMIT = 1 << 48
 
 
 class Step:
@@ -40,24 +41,37 @@ class Step:
         )
 
     def __call__(self, x: Floats) -> Floats:
-        count = len(x)
-        if self.width > 1:
-            blocks = x.reshape(count, self.groups, self.inputs, self.width)
-            out: Floats = np.matmul(self.matrices, blocks)
-            return out.reshape(count, -1)
-        # Neighbouring values: one product a group, over all the polynomials at once.
-        out = np.empty((count, self.groups, self.matrices.shape[2]))
-        by_group = x.reshape(count, self.groups, self.inputs).swapaxes(0, 1)
-        np.matmul(by_group, self.matrices, out=out.swapaxes(0, 1))
+        count, matrices = len(x), self.matrices
+        out: Floats
+        if self.width > 1 and count == self.groups == 1:  # `dot` starts sooner than `matmul`
+            out = matrices[0].dot(x.reshape(self.inputs, self.width))
+        elif self.width > 1:
+            out = np.matmul(matrices, x.reshape(count, self.groups, self.inputs, self.width))
+        elif count == 1:
+            out = np.matmul(x.reshape(self.groups, 1, self.inputs), matrices)
+        else:  # neighbouring values: one product a group, over all the polynomials at once
+            out = np.empty((count, self.groups, matrices.shape[2]))
+            by_group = x.reshape(count, self.groups, self.inputs).swapaxes(0, 1)
+            np.matmul(by_group, matrices, out=out.swapaxes(0, 1))
         return out.reshape(count, -1)
 
 
 class MatrixEngine(Engine):
     """Build it with `MatrixEngine.fitting`, which proves that it is exact for the ring."""
 
+    chunk = 1 << 16  # few, large passes: the calls cost more than the cache misses
+
     def __init__(self, parameters: Parameters, integer: Engine, steps: int) -> None:
         super().__init__(parameters)
         self._integer = integer
+        # Constants are 0-d arrays: numpy converts a Python number anew in each call, which takes
+        # longer than the arithmetic on one polynomial.
+        q, fraction = self.q, self.q.bit_length() + 2
+        self._q, self._integer_q, self._reciprocal = map(np.array, (float(q), np.int64(q), 1 / q))
+        self._fraction_bits = np.array(fraction, dtype=np.int64)
+        self._fraction_mask = np.array((1 << fraction) - 1, dtype=np.int64)
+        # Adding 1.5 * 2^(52 - f) leaves a float's first f binary places in its lowest f bits.
+        self._to_fixed_point = np.array((1.5 * 2**52 + round(2**fraction / (2 * q))) / 2**fraction)
         self._reduced = self.q // 2 + 3  # bound after `_centre`
         cuts = [-(-parameters.layers * i // steps) for i in range(steps + 1)]
         self._spans = [range(first, last) for first, last in pairwise(cuts)]
@@ -76,24 +90,24 @@ class MatrixEngine(Engine):
                 return engine
         return None
 
-    def ntt(self, a: Int64Array) -> Int64Array:
-        return self._store(self._run(self.forward, self._load(a)))
+    def ntt(self, a: Int64Array, out: Out = None) -> Int64Array:
+        return self._store(self._run(self.forward, self._load(a)), out)
 
-    def intt(self, a_hat: Int64Array) -> Int64Array:
-        return self._store(self._run(self.inverse, self._load(a_hat)))
+    def intt(self, a_hat: Int64Array, out: Out = None) -> Int64Array:
+        return self._store(self._run(self.inverse, self._load(a_hat)), out)
 
-    def pwm(self, a_hat: Int64Array, b_hat: Int64Array) -> Int64Array:
+    def pwm(self, a_hat: Int64Array, b_hat: Int64Array, out: Out = None) -> Int64Array:
         return self._integer.pwm(a_hat, b_hat)
 
-    def multiply(self, a: Int64Array, b: Int64Array) -> Int64Array:
+    def multiply(self, a: Int64Array, b: Int64Array, out: Out = None) -> Int64Array:
         if self._product_steps is None:
-            return super().multiply(a, b)
+            return super().multiply(a, b, out)
         forward, inverse = self._product_steps
         x, x_bound = self._centre(self._run(forward, self._load(a))[0])
         y, y_bound = self._run(forward, self._load(b))
         if x_bound * y_bound > LIMIT:
             y, y_bound = self._centre(y)
-        return self._store(self._run(inverse, (x * y, x_bound * y_bound)))
+        return self._store(self._run(inverse, (x * y, x_bound * y_bound)), out)
 
     def _is_exact(self, steps: Sequence[Step]) -> bool:
         return all(self._reduced * step.gain <= LIMIT for step in steps)
@@ -111,20 +125,28 @@ class MatrixEngine(Engine):
 
     def _centre(self, x: Floats) -> Bounded:
         """Reduce in place. Two roundings put x / q off by at most 2 / q, so |x| <= q / 2 + 2."""
-        multiple = x * (1 / self.q)
-        np.rint(multiple, out=multiple)
-        multiple *= self.q
+        multiple = x * self._reciprocal
+        np.rint(multiple, multiple)
+        multiple *= self._q
         x -= multiple
         return x, self._reduced
 
-    def _store(self, value: Bounded) -> Int64Array:
-        """To [0, q). Division rounds x / q by less than 1 / q, so never up to the next integer."""
-        x, _ = value
-        multiple = x / self.q
-        np.floor(multiple, out=multiple)
-        multiple *= self.q
-        x -= multiple
-        return x.astype(np.int64)
+    def _store(self, value: Bounded, out: Out = None) -> Int64Array:
+        """To [0, q), as q times the fraction of (x + 1/2) / q. A division and a cast are slower.
+
+        The half leaves a margin of 1 / 2q on each side. Rounding x / q costs at most 1 / 16q of it
+        for x below 2^48, and rounding the half and the sum to the fixed point 1 / 8q each.
+        """
+        x, bound = value
+        if bound >= STORE_LIMIT:
+            self._centre(x)
+        x *= self._reciprocal
+        x += self._to_fixed_point
+        bits = x.view(np.int64)
+        bits &= self._fraction_mask
+        bits *= self._integer_q
+        result: Int64Array = np.right_shift(bits, self._fraction_bits, bits if out is None else out)
+        return result
 
     def _step(self, span: range, inverse: bool) -> Step:
         return Step(*self._matrices(span, inverse))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from pqntt._checks import Int64Array
-from pqntt.rings._engine import Engine, lift, modulo, multiply_modulo
+from pqntt.rings._engine import Engine, Out, lift, modulo, multiply_modulo
 from pqntt.rings._parameters import Parameters
 
 
@@ -20,16 +20,16 @@ class ResidueEngine(Engine):
         super().__init__(parameters)
         self._engines = engines
 
-    def ntt(self, a: Int64Array) -> Int64Array:
+    def ntt(self, a: Int64Array, out: Out = None) -> Int64Array:
         return self._join(lambda e: e.ntt(modulo(a, e.q)))
 
-    def intt(self, a_hat: Int64Array) -> Int64Array:
+    def intt(self, a_hat: Int64Array, out: Out = None) -> Int64Array:
         return self._join(lambda e: e.intt(modulo(a_hat, e.q)))
 
-    def pwm(self, a_hat: Int64Array, b_hat: Int64Array) -> Int64Array:
+    def pwm(self, a_hat: Int64Array, b_hat: Int64Array, out: Out = None) -> Int64Array:
         return self._join(lambda e: e.pwm(modulo(a_hat, e.q), modulo(b_hat, e.q)))
 
-    def multiply(self, a: Int64Array, b: Int64Array) -> Int64Array:
+    def multiply(self, a: Int64Array, b: Int64Array, out: Out = None) -> Int64Array:
         return self._join(lambda e: e.multiply(modulo(a, e.q), modulo(b, e.q)))
 
     def _join(self, residue: Callable[[Engine], Int64Array]) -> Int64Array:

@@ -12,7 +12,7 @@ from pqntt.errors import InputError
 from pqntt.rings import _textbook
 from pqntt.rings._batches import map_chunks, polynomials, residues
 from pqntt.rings._choice import engine_for
-from pqntt.rings._engine import Engine, lift
+from pqntt.rings._engine import Engine, Out, lift
 from pqntt.rings._numbers import bit_reversal
 from pqntt.rings._parameters import choose_parameters
 
@@ -92,13 +92,19 @@ class Ring:
         x^d - root^j if cyclic. In the bit-reversed order of FIPS 203 and 204, j is i with its
         `layers` bits reversed; in natural order, j is i.
         """
-        engine, reorder = self._transform("ntt"), self._reorder(order)
-        return self._map(lambda x: reorder(engine.ntt(x)), a=a)
+        ntt = self._transform("ntt").ntt
+        if order == "bit-reversed":
+            return self._map_one(ntt, "a", a)
+        reorder = self._reorder(order)
+        return self._map_one(lambda x, out: reorder(ntt(x)), "a", a)
 
     def intt(self, a_hat: ArrayLike, *, order: Order = "bit-reversed") -> Int64Array:
         """The inverse of `ntt`, scaling included. `order` is that of `a_hat`."""
-        engine, reorder = self._transform("intt"), self._reorder(order)
-        return self._map(lambda x: engine.intt(reorder(x)), a_hat=a_hat)
+        intt = self._transform("intt").intt
+        if order == "bit-reversed":
+            return self._map_one(intt, "a_hat", a_hat)
+        reorder = self._reorder(order)
+        return self._map_one(lambda x, out: intt(reorder(x), out), "a_hat", a_hat)
 
     def pwm(
         self, a_hat: ArrayLike, b_hat: ArrayLike, *, order: Order = "bit-reversed"
@@ -106,7 +112,7 @@ class Ring:
         """The ring's product in the NTT domain: base multiplication if the transform is short."""
         engine, reorder = self._transform("pwm"), self._reorder(order)
         return self._map(
-            lambda x, y: reorder(engine.pwm(reorder(x), reorder(y))), a_hat=a_hat, b_hat=b_hat
+            lambda x, y, out: reorder(engine.pwm(reorder(x), reorder(y))), a_hat=a_hat, b_hat=b_hat
         )
 
     def multiply(self, a: ArrayLike, b: ArrayLike) -> Int64Array:
@@ -116,7 +122,7 @@ class Ring:
     def dot(self, a_hat: ArrayLike, b_hat: ArrayLike) -> Int64Array:
         """sum(pwm(a_hat[i], b_hat[i])) over the last axis but one, which is dropped."""
         self._transform("dot")
-        return map_chunks(self._dot, self.q, self._vectors(a_hat=a_hat, b_hat=b_hat), axes=2)
+        return map_chunks(self._dot, self._engine, self._vectors(a_hat=a_hat, b_hat=b_hat), axes=2)
 
     def matvec(self, a: ArrayLike, b_hat: ArrayLike) -> Int64Array:
         """intt(dot(ntt(a), b_hat)): the vector a, (l, n), times an NTT-domain matrix, (k, l, n).
@@ -125,10 +131,12 @@ class Ring:
         """
         engine = self._transform("matvec")
 
-        def rows(x: Int64Array, y: Int64Array) -> Int64Array:
-            return engine.intt(self._dot(engine.ntt(x.reshape(-1, self.n)).reshape(x.shape), y))
+        def rows(x: Int64Array, y: Int64Array, out: Out) -> Int64Array:
+            return engine.intt(
+                self._dot(engine.ntt(x.reshape(-1, self.n)).reshape(x.shape), y), out
+            )
 
-        return map_chunks(rows, self.q, self._vectors(a=a, b_hat=b_hat), axes=2)
+        return map_chunks(rows, engine, self._vectors(a=a, b_hat=b_hat), axes=2)
 
     def ntt_layers(self, a: ArrayLike) -> Int64Array:
         """The array of FIPS 203 Algorithm 9 after each layer, along a new first axis."""
@@ -189,7 +197,7 @@ class Ring:
         return engine_for(self._parameters)
 
     def _transform(self, method: str) -> Engine:
-        if not self.layers:
+        if not self._parameters.layers:
             raise InputError(f"{method} needs an NTT, and ring {self.name} has none; use multiply")
         return self._engine
 
@@ -203,9 +211,19 @@ class Ring:
         places = (d * bit_reversal(self.layers)[:, None] + np.arange(d)).reshape(-1)
         return lambda x: x.take(places, axis=1)
 
+    def _map_one(
+        self, function: Callable[[Int64Array, Out], Int64Array], name: str, value: ArrayLike
+    ) -> Int64Array:
+        """`_map` for one operand. A lone polynomial skips the chunking, a fifth of its time."""
+        p = self._parameters
+        array = polynomials(name, value, p.n)
+        if array.ndim == 1:
+            return function(residues(array, p.q)[None], None).ravel()
+        return map_chunks(function, self._engine, {name: array})
+
     def _map(self, function: Callable[..., Int64Array], **operands: ArrayLike) -> Int64Array:
         arrays = {name: polynomials(name, value, self.n) for name, value in operands.items()}
-        return map_chunks(function, self.q, arrays)
+        return map_chunks(function, self._engine, arrays)
 
     def _vectors(self, **operands: ArrayLike) -> dict[str, NDArray[Any]]:
         """Two vectors of the same length. One polynomial is a vector of length 1."""
@@ -213,7 +231,7 @@ class Ring:
         check_vector_lengths(arrays)
         return arrays
 
-    def _dot(self, a_hat: Int64Array, b_hat: Int64Array) -> Int64Array:
+    def _dot(self, a_hat: Int64Array, b_hat: Int64Array, out: Out = None) -> Int64Array:
         total = self._engine.pwm(a_hat[:, 0], b_hat[:, 0])
         for i in range(1, a_hat.shape[1]):
             total = lift(total + self._engine.pwm(a_hat[:, i], b_hat[:, i]) - self.q, self.q)

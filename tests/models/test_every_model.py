@@ -55,8 +55,9 @@ def test_the_model_computes_for_itself(name, ring, op, monkeypatch):
     model = pqntt.model(name, ring)
     operands = operands_for(model, op, 2)
     expected = OPERATIONS[op].reference(model.ring, *operands)
-    monkeypatch.setattr(pqntt.Ring, "_map", None)
-    monkeypatch.setattr("pqntt.rings._ring.map_chunks", None)
+    for method in "ntt", "intt", "pwm", "multiply", "dot", "matvec", "ntt_layers", "_engine":
+        monkeypatch.setattr(pqntt.Ring, method, None)
+    monkeypatch.setitem(vars(model.ring), "_engine", None)
     for operand in operands:
         operand.flags.writeable = False
     assert np.array_equal(model.run(op, *operands).output, expected)

@@ -46,12 +46,12 @@ def test_arguments_are_left_alone_and_not_shared(name):
 @pytest.mark.parametrize("name", ["ml-kem", "ml-dsa", "raccoon", "saber"])
 def test_broadcasting_across_chunks_and_strides(name):
     ring = pqntt.ring(name)
-    a, b = oracles.random(ring, 3, 1), np.asfortranarray(oracles.random(ring, 60, seed=1))[::-2]
+    a, b = oracles.random(ring, 3, 1), np.asfortranarray(oracles.random(ring, 240, seed=1))[::-2]
     product = ring.multiply(a, b)
-    assert product.shape == (3, 30, ring.n)
+    assert product.shape == (3, 120, ring.n)
     assert np.array_equal(product, [[ring.multiply(x[0], y) for y in b] for x in a])
     assert np.array_equal(ring.multiply(b, a[2, 0]), product[2])
-    assert ring.multiply(a[:0], b).shape == (0, 30, ring.n)
+    assert ring.multiply(a[:0], b).shape == (0, 120, ring.n)
 
 
 @pytest.mark.parametrize("dtype", [np.int64, np.int16])
