@@ -1,6 +1,6 @@
 """Number theoretic transforms for post-quantum hardware: a reference library and clocked models."""
 
-from pqntt import arith, cost, errors, models, rings, sim
+from pqntt import arith, cost, errors, models, rings, sim, vectors
 from pqntt.errors import PqnttError
 from pqntt.models import Model, model
 from pqntt.rings import Ring, ring
@@ -22,4 +22,5 @@ __all__ = [
     "ring",
     "rings",
     "sim",
+    "vectors",
 ]

@@ -20,12 +20,17 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session")
-def reference():
-    """Loads a file of outputs of the schemes' reference code, which are not ours to ship."""
+def outside_data():
+    """Outputs of other people's code and cores, which are not ours to ship."""
     folder = os.environ.get("PQNTT_TEST_DATA")
     if not folder:
         pytest.skip("PQNTT_TEST_DATA does not name a folder of reference outputs")
-    return lambda name: json.loads((Path(folder) / "reference" / f"{name}.json").read_text())
+    return Path(folder).resolve()
+
+
+@pytest.fixture(scope="session")
+def reference(outside_data):
+    return lambda name: json.loads((outside_data / "reference" / f"{name}.json").read_text())
 
 
 @pytest.fixture

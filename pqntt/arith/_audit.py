@@ -6,6 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from pqntt._checks import show, unknown
 from pqntt.arith import _barrett, _montgomery
 from pqntt.arith._circuits import Value
@@ -13,7 +15,7 @@ from pqntt.arith._reducer import Reducer, chunks
 from pqntt.errors import InputError
 
 EXHAUSTIVE_INPUTS = 1 << 26
-_SEARCH_SEGMENTS, _SEARCH_FACTORS = 64, 2048
+_SEARCH_RANGES, _SEARCH_FACTORS = 32, 2048
 
 REDUCERS: dict[str, Callable[..., Reducer]] = {
     "barrett": _barrett.barrett,
@@ -115,6 +117,24 @@ def build(name: str, q: int, options: dict[str, Any]) -> Reducer:
     return REDUCERS[name](q, **options)
 
 
+def output_range(circuit: Reducer) -> tuple[int, int]:
+    return _analyse(circuit)[1]
+
+
+def worst_products(circuit: Reducer, count: int = 8) -> list[tuple[int, int]]:
+    """Factors with great remainders: the best just below the worst input of ever smaller ranges."""
+    a_top, b_top = _tops(circuit)
+    highest = min(a_top * b_top, circuit.inputs[1])
+    a = np.arange(a_top, max(a_top - _SEARCH_FACTORS, 0), -1).astype(object)
+    found = []
+    for part in range(4 * count, 3 * count, -1):
+        _, x = circuit.extremes(0, highest * part // (4 * count))
+        b = np.minimum(x // a, b_top)
+        best = circuit.remainder(a * b).argmax()
+        found.append((int(a[best]), int(b[best])))
+    return found
+
+
 Findings = tuple[tuple[int, int], tuple[int, int], int | None]  # extremes, outputs, a failure
 
 
@@ -174,14 +194,7 @@ def _count_products(circuit: Reducer) -> tuple[tuple[int, int] | None, int]:
 
 
 def _find_product(circuit: Reducer) -> tuple[int, int] | None:
-    """Look for a product just below the worst input of the range, and of ever less of it."""
-    a_top, b_top = _tops(circuit)
-    for part in range(_SEARCH_SEGMENTS, 0, -1):
-        _, x = circuit.extremes(0, a_top * b_top * part // _SEARCH_SEGMENTS)
-        if not _is_wrong(circuit, x, circuit.circuit(x)):
-            break
-        for a in range(a_top, max(a_top - _SEARCH_FACTORS, 0), -1):
-            b = min(x // a, b_top)
-            if _is_wrong(circuit, a * b, circuit.circuit(a * b)):
-                return a, b
-    return None
+    pairs = worst_products(circuit, _SEARCH_RANGES)
+    return next(
+        ((a, b) for a, b in pairs if _is_wrong(circuit, a * b, circuit.circuit(a * b))), None
+    )

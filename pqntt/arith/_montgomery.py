@@ -11,7 +11,7 @@ MAX_R_BITS = 128
 
 def montgomery(q: int, r_bits: int | None = None, signed: bool = True) -> Reducer:
     q = modulus(q, odd=True)
-    r_bits = _word_bits(q, 1) if r_bits is None else r_bits
+    r_bits = default_word(q, 1) if r_bits is None else r_bits
     r_bits = integer(f"r_bits (R must exceed q={q})", r_bits, q.bit_length(), MAX_R_BITS)
     r, inverse = 1 << r_bits, pow(q, -1, 1 << r_bits)
 
@@ -41,7 +41,7 @@ def montgomery(q: int, r_bits: int | None = None, signed: bool = True) -> Reduce
 def plantard(q: int, word_bits: int | None = None) -> Reducer:
     """The signed form of Huang et al., with words of l bits and q < 2^(l - alpha - 1)."""
     q = modulus(q, odd=True)
-    size = _word_bits(q, 2) if word_bits is None else word_bits
+    size = default_word(q, 2) if word_bits is None else word_bits
     size = integer(f"word_bits for q={q}", size, q.bit_length() + 2, MAX_R_BITS // 2)
     alpha, r = size - 1 - q.bit_length(), 1 << 2 * size
     inverse = pow(q, -1, r)
@@ -78,6 +78,6 @@ def kred(q: int) -> Reducer:
     )
 
 
-def _word_bits(q: int, spare: int) -> int:
+def default_word(q: int, spare: int) -> int:
     """The smallest machine word that holds q and some spare bits."""
     return next(bits for bits in (16, 32, 64) if bits >= q.bit_length() + spare)

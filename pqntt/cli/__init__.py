@@ -6,15 +6,16 @@ from typing import Any, NoReturn
 import click
 
 from pqntt._checks import unknown
+from pqntt.cli._check import check
 from pqntt.cli._estimate import estimate
+from pqntt.cli._options import BAD_INPUT, INTERRUPTED, MISMATCH
 from pqntt.cli._reducers import reducers
 from pqntt.cli._rings import rings
 from pqntt.cli._simulate import simulate
+from pqntt.cli._vectors import vectors
 from pqntt.errors import PqnttError, SimulationError
 
 __all__ = ["main"]
-
-MISMATCH, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
 
 class _Commands(click.Group):
@@ -68,5 +69,5 @@ def main() -> None:
     """
 
 
-for _command in estimate, simulate, rings, reducers:
+for _command in estimate, simulate, vectors, check, rings, reducers:
     main.add_command(_command)

@@ -1,6 +1,7 @@
 """The options that several commands share: the ring, the model and the output format."""
 
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any, TypeVar
 
 import click
@@ -10,10 +11,14 @@ from pqntt._checks import show
 from pqntt.cli._output import FORMATS
 from pqntt.errors import InputError
 
+MISMATCH, BAD_INPUT, INTERRUPTED = 1, 2, 130  # exit statuses
+
+FILE = click.Path(path_type=Path, readable=False)  # the reader reports what is wrong with it
+
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 
-def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
+def together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         for option in reversed(options):
             command = option(command)
@@ -24,7 +29,7 @@ def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
 
 def ring_options(named_help: str) -> Callable[[Command], Command]:
     """Pass these six arguments on to `chosen_rings`."""
-    return _together(
+    return together(
         click.option("--ring", "names", metavar="NAME", multiple=True, help=named_help),
         click.option("--n", type=int, help="Your own ring: coefficients in a polynomial."),
         click.option("--q", type=int, help="Your own ring: the prime modulus."),
@@ -34,7 +39,7 @@ def ring_options(named_help: str) -> Callable[[Command], Command]:
     )
 
 
-model_options = _together(
+model_options = together(
     click.option(
         "--model",
         "model_name",
@@ -79,6 +84,15 @@ def chosen_rings(
     if n is None or q is None:
         raise InputError("a ring of your own needs both --n and --q")
     return [rings.Ring(n, q, root, layers, cyclic)]
+
+
+def one_ring(choice: dict[str, Any], default: rings.Ring | None = None) -> rings.Ring:
+    chosen = chosen_rings(**choice)
+    if len(chosen) > 1:
+        raise InputError(f"give one --ring, not {len(chosen)}")
+    if ring := next(iter(chosen), default):
+        return ring
+    raise InputError(f"say which ring: --ring ({', '.join(rings.names())}), or --n and --q")
 
 
 def chosen_model(name: str, ring: rings.Ring, settings: Sequence[str]) -> models.Model:

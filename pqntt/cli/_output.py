@@ -5,7 +5,8 @@ import io
 import json
 import re
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from decimal import ROUND_HALF_UP, Decimal
 from typing import Any, TypeVar
@@ -96,8 +97,24 @@ def _latex(text: str) -> str:
     return "".join(rules.get(character, character) for character in text)
 
 
+@contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
+    """A function of the work done and the total. It draws on stderr, if that is a terminal."""
+    with ExitStack() as stack:
+        bars: list[Any] = []
+
+        def advance(done: int, total: int) -> None:
+            if not bars and done < total and sys.stderr.isatty():
+                bar = click.progressbar(length=total, label=label, file=sys.stderr)
+                bars.append(stack.enter_context(bar))
+            for each in bars:
+                each.update(done - each.pos)
+
+        yield advance
+
+
 def with_progress(items: Sequence[T], label: str) -> Iterator[T]:
-    """The items, with a progress bar on stderr if that is a terminal."""
-    hidden = len(items) < 2 or not sys.stderr.isatty()
-    with click.progressbar(items, label=label, file=sys.stderr, hidden=hidden) as bar:
-        yield from bar
+    with progress_bar(label) as advance:
+        for done, item in enumerate(items, 1):
+            yield item
+            advance(done, len(items))

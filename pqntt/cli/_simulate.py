@@ -9,11 +9,13 @@ import click
 
 from pqntt import rings
 from pqntt._checks import Int64Array, integer
+from pqntt.cli._layout_options import FileOptions, given_operands, layout_options
 from pqntt.cli._options import (
+    FILE,
     chosen_model,
-    chosen_rings,
     format_option,
     model_options,
+    one_ring,
     ring_options,
 )
 from pqntt.cli._output import Table, number, options_text, print_csv, print_tables
@@ -21,10 +23,10 @@ from pqntt.cli._reordering import print_reordering
 from pqntt.errors import InputError
 from pqntt.models import Model
 from pqntt.sim import Run, Trace
-from pqntt.vectors._numbers import RADIXES
-from pqntt.vectors._reading import read_polynomials
+from pqntt.vectors import _loading
+from pqntt.vectors._layout_sources import codecs_for, layouts_for
+from pqntt.vectors._tasks import Task
 
-_FILE = click.Path(path_type=Path, readable=False)  # the reader reports what is wrong with it
 _PER_LINE = 8
 
 
@@ -38,42 +40,40 @@ _PER_LINE = 8
     show_default=True,
     help="ntt, intt, pwm, dot, polymul or matvec.",
 )
-@click.option("--input", "input_a", type=_FILE, metavar="FILE", help="The first operand.")
 @click.option(
-    "--input-b", type=_FILE, metavar="FILE", help="The second operand, in the NTT domain."
+    "--input", "input_a", type=FILE, metavar="FILE", multiple=True, help="The first operand."
 )
 @click.option(
-    "--radix",
-    type=click.Choice(list(RADIXES), case_sensitive=False),
-    help="Of the files' numbers, where they do not show it themselves.",
+    "--input-b", type=FILE, metavar="FILE", multiple=True, help="The second, in the NTT domain."
 )
 @click.option("--seed", type=int, help="For random operands.  [default: 0]")
 @click.option("--polynomials", type=int, help="How many random ones.  [default: 1]")
-@click.option("--vcd", type=_FILE, metavar="FILE", help="Write every signal as a waveform.")
+@click.option("--vcd", type=FILE, metavar="FILE", help="Write every signal as a waveform.")
 @click.option(
     "--reordering",
     is_flag=True,
     help="Show the reordering unit alone, clock by clock; with no ring, the paper's 16 points.",
 )
+@layout_options(reading=True)
 @format_option
 def simulate(
     model_name: str,
     settings: tuple[str, ...],
     op: str,
-    input_a: Path | None,
-    input_b: Path | None,
-    radix: str | None,
+    input_a: tuple[Path, ...],
+    input_b: tuple[Path, ...],
     seed: int | None,
     polynomials: int | None,
     vcd: Path | None,
     reordering: bool,
     form: str,
-    **ring_choice: Any,
+    **arguments: Any,
 ) -> None:
     """Clock one operation through a model; show its result and where the cycles went.
 
     The result is verified against the library. A file holds one or more polynomials, as a list of
-    numbers, a memory file, CSV, JSON, .npy, or a Python or C array.
+    numbers, a memory file, CSV, JSON, .npy, or a Python or C array. The layout options
+    describe those files, all or with a= or b= one of them.
 
     \b
     Examples:
@@ -81,27 +81,26 @@ def simulate(
       pqntt simulate --ring ml-kem --op ntt --input a.hex --radix hex
       pqntt simulate --reordering
     """
-    op, chosen = op.lower(), chosen_rings(**ring_choice)
-    if len(chosen) > 1:
-        raise InputError(f"simulate takes one --ring, not {len(chosen)}")
+    op, options, files = op.lower(), FileOptions.take(arguments), [input_a, input_b]
+    if not any(files) and (options.source or any(options.given.values())):
+        raise InputError("--radix and the layout options describe files, so they need --input")
     if reordering:
-        if any(value is not None for value in (input_a, input_b, seed, polynomials, vcd)):
+        if any(files) or any(value is not None for value in (seed, polynomials, vcd)):
             raise InputError("--reordering moves indices, so it takes no operands and no --vcd")
-        if not chosen:  # the paper's example; the modulus plays no part
-            chosen, settings = [rings.Ring(16, 97)], ("butterflies=1", *settings)
-        print_reordering(form, chosen_model(model_name, chosen[0], settings), op)
+        example = rings.Ring(16, 97)  # the paper's; the modulus plays no part
+        ring = one_ring(arguments, example)
+        settings = ("butterflies=1", *settings) if ring is example else settings
+        print_reordering(form, chosen_model(model_name, ring, settings), op)
         return
 
-    files = [input_a, input_b]
-    if any(files) and not chosen:
-        raise InputError("say which ring the file belongs to: --ring NAME, or --n and --q")
     if any(files) and (seed, polynomials) != (None, None):
         raise InputError("--seed and --polynomials are for random operands; leave them out")
-    model = chosen_model(model_name, chosen[0] if chosen else rings.ring("ml-kem"), settings)
+    ring = one_ring(arguments, None if any(files) else rings.ring("ml-kem"))
+    model = chosen_model(model_name, ring, settings)
     if vcd:
         _check_waveform_path(vcd)
     if any(files):
-        operands, source = _read_operands(model, op, files, radix)
+        operands, source = _read_operands(model, op, files, options)
     else:
         count = integer("--polynomials", 1 if polynomials is None else polynomials, 1)
         model._check_size((count, model.ring.n), trace=vcd is not None)
@@ -117,22 +116,19 @@ def simulate(
 
 
 def _read_operands(
-    model: Model, op: str, files: list[Path | None], radix: str | None
+    model: Model, op: str, files: list[tuple[Path, ...]], options: FileOptions
 ) -> tuple[list[Int64Array], str]:
-    names = model._operation(op).operands
-    if [file is not None for file in files] != [True, len(names) == 2]:
-        due = " and ".join(
-            f"{o} ({n})" for o, n in zip(("--input", "--input-b"), names, strict=False)
-        )
-        raise InputError(f"{op} takes {due}{' alone' if len(names) == 1 else ''}")
+    given, task = given_operands(model._operation(op).operands, op, files), Task(model.ring, op)
+    codecs = codecs_for(task, options.changed(layouts_for(task, options.source)))
     operands, sources = [], []
-    for file in filter(None, files):
-        read = read_polynomials(file, model.ring, radix)
-        if read.reduced:
-            note = f"{read.reduced} values outside [0, {model.ring.q}) are taken modulo q"
-            click.echo(f"note: {file}: {note}", err=True)
-        operands.append(read.coefficients)
-        sources.append(f"read as {read.form}")
+    for codec, paths in zip(codecs, given, strict=False):
+        role = codec.port.role
+        banks = _loading.read_banks(paths, options.radix.get(role), options.words.get(role))
+        stored = _loading.operand(banks, codec)
+        for note in _loading.range_notes(banks, stored, codec):
+            click.echo(f"note: {note}", err=True)
+        operands.append(codec.values(stored)[:, 0])
+        sources.append(f"read as {banks[0].words.form}")
     return operands, ", ".join(dict.fromkeys(sources))
 
 

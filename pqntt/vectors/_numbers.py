@@ -6,12 +6,12 @@ from pqntt._checks import show
 from pqntt.vectors._text import LineError, Token
 
 RADIXES = {"hex": 16, "bin": 2, "dec": 10}
-MAX_DIGITS = 4096
+MAX_DIGITS = 1 << 16  # the widest word, in binary
 
 _NAMES = {16: "hexadecimal", 10: "decimal", 8: "octal", 2: "binary"}
 _LETTERS = {"h": 16, "d": 10, "o": 8, "b": 2}
 _DIGITS = re.compile(r"[0-9a-f][0-9a-f_]*")
-_UNKNOWN = re.compile(r"(?:\d*'s?[hdob])?[0-9a-f_]*[xz?][0-9a-f_xz?]*")
+_UNKNOWN = re.compile(r"(0x(?=.)|\d*'s?[hdob]|)([0-9a-f_]*[xzu?][0-9a-f_xzu?]*)")
 _FLOAT = re.compile(r"(?:\d+[.,]\d*|\.\d+)(?:e[+-]?\d+)?|\d+e[+-]\d+|nan|inf")
 _VERILOG = re.compile(r"(\d{0,4})'(s?)([hdob])(.+)")
 _BINARY = re.compile(r"[+-]?0b[01_]+", re.IGNORECASE)
@@ -36,6 +36,32 @@ def list_radix(tokens: list[Token]) -> str:
                 "and nothing in the file tells which; give --radix dec, hex or bin",
             )
     return "dec"
+
+
+def without_unknowns(tokens: list[Token]) -> tuple[list[Token], dict[int, str]]:
+    """The tokens with 0 for each x, z or VHDL's U, and the text of those that had one."""
+    # Among words of one length without a prefix, 0x1 is a 0, an unknown digit and a 1.
+    prefixed = sum(token.text[:2].lower() == "0x" for token in tokens)
+    digit_x = 2 * prefixed < len(tokens) and len({len(token.text) for token in tokens}) == 1
+    known, unknown = list(tokens), {}
+    for index, token in enumerate(tokens):
+        text = token.text.lower()
+        match = _UNKNOWN.fullmatch(text) if len(text) <= MAX_DIGITS else None
+        if match and (digit_x or match[1] or not text.startswith("0x") or text == "0x"):
+            prefix, digits = ("", text) if digit_x and "'" not in text else match.groups()
+            known[index] = Token(prefix + re.sub("[xzu?]", "0", digits), token.line)
+            unknown[index] = digits
+    return known, unknown
+
+
+def unknown_bits(digits: str, base: int) -> int:
+    """The bits that these digits leave unknown. A leading x reaches all the way up."""
+    if base == 10:
+        return -1
+    width, mask = base.bit_length() - 1, -1 if digits.lstrip("_")[0] in "xzu?" else 0
+    for digit in digits.replace("_", ""):
+        mask = mask << width | (base - 1) * (digit in "xzu?")
+    return mask
 
 
 def source_value(token: Token, in_c: bool) -> int:

@@ -1,89 +1,116 @@
-"""Read polynomials from a file. An error gives the file, the line and the cause."""
+"""Read the words of a file. An error gives the file, the line and the cause."""
 
 import io
 import json
-import os
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
-from pqntt._checks import Int64Array, integers, show, unknown
+from pqntt._checks import integers, show, unknown
 from pqntt.errors import InputError
-from pqntt.rings import Ring
-from pqntt.vectors import _numbers, _text
+from pqntt.vectors import _numbers, _text, _vendor
 from pqntt.vectors._text import LineError, Token
 
 MAX_BYTES = 1 << 25
 MAX_ADDRESS = 1 << 22
 
 
-class Values(NamedTuple):
+@dataclass(frozen=True)
+class Words:
     numbers: list[int]
     form: str  # "hex", "bin", "dec" or "array"
     row_length: int | None = None  # of a nested array
-    lines: list[int] | None = None
+    lines: Sequence[int] = ()
+    unknown: dict[int, int] = field(default_factory=dict)  # word -> its x and z bits, 0 in numbers
+    odd_line: int | None = None  # the one line whose words are cut otherwise than all the rest
 
 
-class Polynomials(NamedTuple):
-    coefficients: Int64Array  # (l, n), in [0, q)
-    form: str
-    reduced: int  # how many values lay outside [0, q)
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """Put the file's name before any error about its content."""
+    try:
+        yield
+    except _UnreadableError:
+        raise
+    except InputError as error:
+        raise InputError(f"{path}{',' if isinstance(error, LineError) else ':'} {error}") from None
 
 
-def read_polynomials(path: str | os.PathLike[str], ring: Ring, radix: str | None) -> Polynomials:
-    """One or more polynomials, one after another. `radix` is that of a bare list."""
+class _UnreadableError(InputError):
+    pass
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise _UnreadableError(f"cannot read {path}: {cause}") from None
+    if len(data) > MAX_BYTES:
+        raise _UnreadableError(f"cannot read {path}: a file may have at most {MAX_BYTES >> 20} MiB")
+    return data
+
+
+def parse(data: bytes, radix: str | None, hint: str | None = None, dump: bool = False) -> Words:
+    """All the numbers in a file's content.
+
+    `radix` is that of a bare list; `hint`, a manifest's, serves where it is None. Only a `dump` may
+    have x and z values.
+    """
     if radix is not None and radix not in _numbers.RADIXES:
         raise unknown("radix", radix, _numbers.RADIXES)
-    try:
-        with Path(path).open("rb") as file:
-            values = parse(file.read(MAX_BYTES + 1), radix)
-        return _polynomials(values, ring)
-    except OSError as error:
-        raise InputError(f"cannot read {os.fspath(path)}: {error.strerror}") from None
-    except InputError as error:
-        joint = "," if isinstance(error, LineError) else ":"
-        raise InputError(f"{os.fspath(path)}{joint} {error}") from None
-
-
-def parse(data: bytes, radix: str | None) -> Values:
-    """All the numbers in a file's content."""
-    if len(data) > MAX_BYTES:
-        raise InputError(f"a file may have at most {MAX_BYTES >> 20} MiB")
     if data.startswith(b"\x93NUMPY"):
         return _array(_load_npy(data))
     text = _text.decode(data)
-    if (document := _json_object(text)) is not None:
-        lists = [key for key, item in document.items() if isinstance(item, list)]
-        if "output" not in lists and len(lists) != 1:
-            raise InputError(f"a JSON object must hold one array, not {show(lists)}")
-        return _array(document["output" if "output" in lists else lists[0]])
+    if (document := _json(text)) is not None:
+        return _array(document)
+    if found := _vendor.tokens(text):
+        return _list(_in_address_order(found[0]), found[1], dump)
     text = _text.without_comments(text)
-    return _source_array(text) if _text.is_array(text) else _bare_list(text, radix)
+    if _text.is_array(text):
+        return _source_array(text)
+    if radix is None and hint:
+        radix = "hex" if hint == "hex" or re.search(r"[2-9a-fA-F]", text) else hint
+    if plain := _plain_column(text, radix):
+        return plain
+    tokens = _in_address_order(_text.list_tokens(text))
+    return _list(tokens, radix, dump)
 
 
 def _load_npy(data: bytes) -> object:
     try:
         return np.load(io.BytesIO(data), allow_pickle=False)
     except Exception as error:  # a damaged header can raise almost anything
-        raise InputError(f"this .npy file does not load: {error}") from None
+        cause = " ".join(str(error).split())
+        raise InputError(f"this .npy file does not load: {cause}") from None
 
 
-def _json_object(text: str) -> dict[str, object] | None:
-    if not text.lstrip().startswith("{"):
-        return None
+def _json(text: str) -> object:
+    """The array in a JSON document, or None. Odd arrays are left to the parser that knows lines."""
     try:
-        return dict(json.loads(text))
+        document = json.loads(text) if text.lstrip()[:1] in ("{", "[") else None
     except (ValueError, RecursionError):
-        return None  # braces also open a C array
+        return None
+    if not isinstance(document, dict):
+        return document if document and all(type(item) is int for item in document) else None
+    lists = [key for key, item in document.items() if isinstance(item, list)]
+    if "output" not in lists and len(lists) != 1:
+        raise InputError(f"a JSON object must hold one array, not {show(lists)}")
+    return document["output" if "output" in lists else lists[0]]
 
 
-def _array(items: object) -> Values:
+def _array(items: object) -> Words:
     array = integers("the array", items)
-    return Values(array.reshape(-1).tolist(), "array", array.shape[-1] if array.ndim > 1 else None)
+    return Words(array.reshape(-1).tolist(), "array", array.shape[-1] if array.ndim > 1 else None)
 
 
-def _source_array(text: str) -> Values:
+def _source_array(text: str) -> Words:
     rows = _text.array_rows(text)
     for row in rows:
         if len(row) != len(rows[0]):
@@ -92,14 +119,50 @@ def _source_array(text: str) -> Values:
     in_c = "{" in text and "'{" not in text
     tokens = [token for row in rows for token in row]
     numbers = [_numbers.source_value(token, in_c) for token in tokens]
-    return Values(numbers, "array", len(rows[0]) if len(rows) > 1 else None)
+    row_length = len(rows[0]) if len(rows) > 1 else None
+    return Words(numbers, "array", row_length, [token.line for token in tokens])
 
 
-def _bare_list(text: str, radix: str | None) -> Values:
-    tokens = _in_address_order(_text.list_tokens(text))
+def _plain_column(text: str, radix: str | None) -> Words | None:
+    """The usual memory file, one hex or binary word a line, ten times as fast as any other."""
+    if radix is None and re.search("[ac-fAC-F]", text):  # a b alone may be that of 0b
+        radix = "hex"
+    others = {"hex": r"[^0-9a-fA-F \n]", "bin": r"[^01 \n]"}.get(radix or "")
+    if others is None or radix is None or re.search(others, text):
+        return None
+    lines = text.split("\n")
+    if max(map(len, lines)) > _numbers.MAX_DIGITS:
+        return None
+    filled = np.flatnonzero(np.fromiter(map(bool, map(str.strip, lines)), bool, len(lines)))
+    words, base = text.split(), _numbers.RADIXES[radix]
+    if len(words) != len(filled):
+        return None
+    return Words([int(word, base) for word in words], radix, lines=(filled + 1).tolist())
+
+
+def _list(tokens: list[Token], radix: str | None, dump: bool) -> Words:
+    masks: dict[int, str] = {}
+    if dump:
+        tokens, masks = _numbers.without_unknowns(tokens)
     radix = radix or _numbers.list_radix(tokens)
-    numbers = [_numbers.value(token, _numbers.RADIXES[radix]) for token in tokens]
-    return Values(numbers, radix, lines=[token.line for token in tokens])
+    base = _numbers.RADIXES[radix]
+    return Words(
+        [_numbers.value(token, base) for token in tokens],
+        radix,
+        lines=[token.line for token in tokens],
+        unknown={index: _numbers.unknown_bits(text, base) for index, text in masks.items()},
+        odd_line=_odd_line(tokens),
+    )
+
+
+def _odd_line(tokens: list[Token]) -> int | None:
+    cuts: dict[int, list[int]] = {}
+    for token in tokens:
+        cuts.setdefault(token.line, []).append(len(token.text))
+    counts = Counter(map(tuple, cuts.values()))
+    if len(cuts) < 8 or sorted(counts.values()) != [1, len(cuts) - 1] or len(tokens) == len(cuts):
+        return None
+    return next(line for line, cut in cuts.items() if counts[tuple(cut)] == 1)
 
 
 def _in_address_order(tokens: list[Token]) -> list[Token]:
@@ -119,26 +182,6 @@ def _in_address_order(tokens: list[Token]) -> list[Token]:
             address += 1
     for address in range(len(words)):
         if address not in words:
-            raise InputError(f"no value is given for address @{address:x}")
+            after = words[min(later for later in words if later > address)]
+            raise LineError(after.line, f"no value is given for address @{address:x} before this")
     return [words[address] for address in range(len(words))]
-
-
-def _polynomials(values: Values, ring: Ring) -> Polynomials:
-    numbers, n, q = values.numbers, ring.n, ring.q
-    if values.row_length not in (None, 1, n):
-        raise InputError(f"its rows have {values.row_length} values, but {ring.name} has n = {n}")
-    if values.form in ("hex", "bin") and values.lines:
-        # Past the coefficient's width, a word could be packed or two's complement.
-        for number, line in zip(numbers, values.lines, strict=True):
-            if number >> q.bit_length() > 0:
-                raise LineError(
-                    line,
-                    f"{show(number)}, read as {values.form}, is wider than the {q.bit_length()} "
-                    f"bits of q = {q}; give one unsigned coefficient a word, or another --radix",
-                )
-    if not numbers or len(numbers) % n:
-        raise InputError(
-            f"it has {len(numbers)} values, but {ring.name} needs {n} for each polynomial"
-        )
-    coefficients = np.array([number % q for number in numbers], dtype=np.int64).reshape(-1, n)
-    return Polynomials(coefficients, values.form, sum(not 0 <= x < q for x in numbers))

@@ -33,7 +33,7 @@ _VALUE_COLUMNS = {"value", "values", "coefficient", "coefficients", "coeff", "co
 _INDEX_COLUMNS = {"index", "idx", "i", "address", "addr"}
 _OTHER_COLUMNS = {*_INDEX_COLUMNS, "", "polynomial", "poly"}
 # A word that could be a value, or a simulator's unknown value, is never taken for a heading.
-_MAY_BE_A_VALUE = re.compile(r"[\W\d].*|[0-9a-f_xz]*|nan|inf|n/a", re.IGNORECASE)
+_MAY_BE_A_VALUE = re.compile(r"[\W\d].*|[0-9a-f_xzu]*|nan|inf|n/a", re.IGNORECASE)
 
 
 def decode(data: bytes) -> str:

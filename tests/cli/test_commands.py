@@ -68,7 +68,7 @@ def test_simulate_on_files(cli):
 def test_a_result_can_be_read_back(cli, form):
     Path("a.txt").write_text(" ".join(map(str, range(-2, 30))))
     forward = cli(f"simulate --n 16 --q 97 --input a.txt --radix dec --format {form}")
-    assert "2 values outside [0, 97)" in forward.stderr
+    assert "2 values outside [0, 96]" in forward.stderr
     Path("out").write_text(forward.stdout)
     back = cli("simulate --n 16 --q 97 --op intt --input out --radix dec --format json")
     assert json.loads(back.stdout)["output"] == [[95, 96, *range(14)], list(range(14, 30))]
@@ -121,6 +121,32 @@ def test_a_wrong_result_exits_with_1(cli, monkeypatch):
         ("estimate --n 2.5 --q 17", "not a valid integer"),
         ("estimate --ring ml-kem --layers 6", "either --ring, or --n"),
         ("estimate --n 256 --q 3329 --cyclic", "is cyclic"),
+        ("vectors --out v", "say which ring"),
+        ("vectors --ring ml-kem", "Missing option '--out'"),
+        ("vectors --ring ml-kem --out v --op fft", "choose from ntt.*reduce, twiddles"),
+        ("vectors --ring saber --out v", "ntt needs an NTT"),
+        ("vectors --ring ml-kem --out v --count 0", "count must be from 1 to 1048576"),
+        ("vectors --ring ml-kem --out v --name a;b", "name must be a letter"),
+        ("vectors --ring ml-kem --out v --order 1,2", "each of 8 index bits once"),
+        ("vectors --ring ml-kem --out v --order z=natural", "choose from a, b, c, output"),
+        ("vectors --ring ml-kem --out v --lane-bits 11", "values need 12 bits"),
+        ("vectors --ring ml-kem --out v --per-word 3", "power of two"),
+        ("vectors --ring ml-kem --out v --scale 3329", "must have an inverse"),
+        ("vectors --ring ml-kem --out v --layout cfnt", "did you mean cfntt"),
+        ("vectors --ring ml-kem --out v --layout gone.toml", "cannot read gone.toml"),
+        ("vectors --ring ml-kem --out v --inverse 1/w", "--inverse does not go with ntt"),
+        ("vectors --ring ml-kem --out v --op twiddles --seed 0", "--seed does not go with"),
+        ("vectors --ring ml-kem --out v --op reduce", "takes a reducer: barrett"),
+        ("vectors --ring ml-kem --out v --op pwm --after-layers", "only ntt and intt"),
+        ("vectors --ring ml-kem --out v --op add --signals cru", "unknown cru operation"),
+        ("vectors --ring ml-kem --out v --per-word 8 --file-format c", "up to 64 bits, not 96"),
+        ("vectors --ring ml-kem --out short.txt", "cannot write to short.txt"),
+        ("check --ring ml-kem --output short.txt", r"takes --input \(a\) alone"),
+        ("check --ring ml-kem --input short.txt --output short.txt", "has 3 values"),
+        ("check --ring ml-kem --input short.txt --output gone", "cannot read gone"),
+        ("check --manifest short.txt --output short.txt", "not a manifest"),
+        ("check --ring ml-kem --input short.txt --output short.txt --banks 2", "banks = 2"),
+        ("check --ring ml-kem --input short.txt --output short.txt --words 2:9", "has 3 words"),
         ("rings --n 256", "--n belongs to --search"),
         ("rings --search 23", "needs --n"),
         ("rings --search 12 --n 256", "no prime of 12 bits"),
@@ -152,11 +178,14 @@ def test_bad_input_gets_one_line_and_exit_2(cli, line, message):
     result = cli(line)
     assert (result.exit_code, result.stdout, result.stderr.count("\n")) == (2, "", 1)
     assert re.search(message, result.stderr)
+    assert sorted(path.name for path in Path().iterdir()) == ["floats.txt", "short.txt"]
 
 
 @pytest.mark.parametrize("command", ["", *pqntt.cli.main.commands])
 def test_the_examples_in_the_help_run(cli, command):
     Path("a.hex").write_text("1\n" * 256)
+    if command == "check":
+        cli("vectors --ring ml-kem --out ntt")
     examples = re.findall(r"^ +pqntt (.*)$", cli(f"{command} --help").stdout, re.MULTILINE)
     assert examples
     assert [cli(example).exit_code for example in examples] == [0] * len(examples)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import pqntt
 from pqntt.errors import InputError
-from pqntt.vectors._reading import MAX_BYTES, parse, read_polynomials
+from pqntt.vectors._reading import MAX_BYTES, parse
 
 RING = pqntt.Ring(4, 3329)
 VALUES = [0, 17, 177, 3328]
@@ -19,7 +19,7 @@ def read(tmp_path):
     def read(content, radix=None):
         path = tmp_path / "a.txt"
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_polynomials(path, RING, radix)
+        return pqntt.vectors.read(path, RING, radix=radix)
 
     return read
 
@@ -60,21 +60,32 @@ def npy(array):
         ("import numpy as np\na = np.array([0, 17, 177, 3328], dtype=np.int16)", None),
         ("#include <stdint.h>\nconst uint16_t a[4] = {0, 021, 177u, 0xd00UL};", None),
         ("logic [11:0] a [4] = '{12'h0, 17, 12'hb1, 12'shfff};", None),
+        (
+            "; a comment\nmemory_initialization_radix = 10;\n"
+            "MEMORY_INITIALIZATION_VECTOR =\n0, 17\n177 3328;",
+            None,
+        ),
+        (
+            "% a % DEPTH=4; WIDTH=12; ADDRESS_RADIX=UNS; DATA_RADIX=DEC; -- b\n"
+            "CONTENT BEGIN 2: 177 -1; 0 : 0; 1:17; END;",
+            None,
+        ),
         (json.dumps({"cycles": 5, "output": VALUES}), None),
         (npy(np.array(VALUES, dtype=">u2")), None),
     ],
 )
 def test_forms(read, content, radix):
-    assert read(content, radix).coefficients.tolist() == [VALUES]
+    assert read(content, radix).tolist() == [VALUES]
 
 
 def test_digits_that_read_the_same_either_way_need_no_radix(read):
-    assert read("1 2 3 4 5 6 7 8").coefficients.tolist() == [[1, 2, 3, 4], [5, 6, 7, 8]]
+    assert read("1 2 3 4 5 6 7 8").tolist() == [[1, 2, 3, 4], [5, 6, 7, 8]]
 
 
-def test_values_outside_the_ring_are_counted(read):
-    result = read("[-1, 3329, 4095, 5]")
-    assert (result.coefficients.tolist(), result.reduced) == ([[3328, 0, 766, 5]], 3)
+def test_values_outside_the_ring_are_reduced(read):
+    assert (
+        read("[-1, 3329, 4095, 5]").tolist() == read("-1 d01 fff 5").tolist() == [[3328, 0, 766, 5]]
+    )
 
 
 @pytest.mark.parametrize(
@@ -122,9 +133,9 @@ def test_refusals_name_the_file_and_the_cause(read, content, radix, message):
         read(content, radix)
 
 
-def test_size_limit():
+def test_size_limit(read):
     with pytest.raises(InputError, match="at most 32 MiB"):
-        parse(bytes(MAX_BYTES + 1), None)
+        read(bytes(MAX_BYTES + 1))
 
 
 PIECES = [
@@ -137,6 +148,9 @@ PIECES = [
     "//",
     "array(",
     "value",
+    "memory_initialization_radix=16;memory_initialization_vector=",
+    "address_radix=hex;data_radix=hex;content begin ",
+    ":",
 ]
 
 
@@ -144,10 +158,11 @@ PIECES = [
 @given(
     st.binary() | st.lists(st.sampled_from(PIECES)).map(lambda pieces: "".join(pieces).encode()),
     st.sampled_from([None, "hex", "bin", "dec"]),
+    st.booleans(),
 )
-def test_any_bytes_give_integers_or_one_line(data, radix):
+def test_any_bytes_give_integers_or_one_line(data, radix, dump):
     try:
-        outcome = parse(data, radix).numbers
+        outcome = parse(data, radix, dump=dump).numbers
     except InputError as error:
         outcome = str(error)
     assert "\n" not in outcome if isinstance(outcome, str) else all(type(x) is int for x in outcome)

@@ -8,6 +8,7 @@ import numpy as np
 
 from pqntt._checks import Int64Array
 from pqntt.models.cru._design import Design
+from pqntt.models.cru._registers import Mode
 
 
 def coefficient_layout(design: Design) -> Int64Array:
@@ -22,6 +23,12 @@ def ntt_layout(design: Design) -> Int64Array:
     return indices.transpose(2, 3, 0, 1).reshape(2, -1, design.butterflies)
 
 
-def ram2_layout(design: Design) -> Int64Array:
-    """Indexed [word, lane]: the words of `ntt_layout`, from RAM0 and RAM1 in turn."""
-    return ntt_layout(design).swapaxes(0, 1).reshape(-1, design.butterflies)
+def image(design: Design, mode: Mode, role: str) -> Int64Array:
+    """The map of operand "a" or "b", or of the "output".
+
+    RAM2 is a single bank, with the words of `ntt_layout` from RAM0 and RAM1 in turn.
+    """
+    if role == "b" or (role == "output" and mode in (Mode.PWM, Mode.DOT)):
+        return ntt_layout(design).swapaxes(0, 1).reshape(1, -1, design.butterflies)
+    transformed = mode in (Mode.INTT, Mode.PWM, Mode.DOT) if role == "a" else mode is Mode.NTT
+    return (ntt_layout if transformed else coefficient_layout)(design)

@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 
 from pqntt._checks import Int64Array
-from pqntt.arith._circuits import INT64_BITS
+from pqntt.arith._circuits import INT64_BITS, LANE_BITS
 from pqntt.models._base import Model
 from pqntt.models._operations import OPERATIONS
 from pqntt.models.cru import _probes
 from pqntt.models.cru._accelerator import Accelerator
 from pqntt.models.cru._design import choose_design
-from pqntt.models.cru._layout import coefficient_layout, ntt_layout, ram2_layout
+from pqntt.models.cru._layout import image
 from pqntt.models.cru._memory import Memory
 from pqntt.models.cru._registers import Control, Mode, selectors
 from pqntt.models.cru._signals import Word
@@ -75,12 +75,10 @@ class CruModel(Model):
         )
 
     def _load(self, memory: Memory, mode: Mode, operands: list[Int64Array]) -> None:
-        transformed = mode in (Mode.INTT, Mode.PWM, Mode.DOT)
-        layout = (ntt_layout if transformed else coefficient_layout)(self._design)
-        memory.ram0.load(0, self._words(operands[0], layout[0]))
-        memory.ram1.load(0, self._words(operands[0], layout[1]))
-        if len(operands) == 2:
-            memory.ram2.load(0, self._words(operands[1], ram2_layout(self._design)))
+        rams = {"a": (memory.ram0, memory.ram1), "b": (memory.ram2,)}
+        for role, operand in zip(rams, operands, strict=False):
+            for ram, layout in zip(rams[role], image(self._design, mode, role), strict=True):
+                ram.load(0, self._words(operand, layout))
 
     def _words(self, operand: Int64Array, layout: Int64Array) -> list[Word]:
         """(batch, l, n) -> RAM words. A lane holds a Python integer, or an array for a batch."""
@@ -93,13 +91,16 @@ class CruModel(Model):
 
     def _unload(self, memory: Memory, mode: Mode, slot: int) -> Int64Array:
         """The polynomial in this slot of the result's memory, as (batch, n)."""
-        size = self._design.polynomial_words
-        if mode in (Mode.PWM, Mode.DOT):
-            layout = ram2_layout(self._design)
-            words = memory.ram2.dump(range(2 * slot * size, 2 * (slot + 1) * size))
-        else:
-            layout = (ntt_layout if mode is Mode.NTT else coefficient_layout)(self._design)
-            addresses = range(slot * size, (slot + 1) * size)
-            words = memory.ram0.dump(addresses) + memory.ram1.dump(addresses)
+        layout = image(self._design, mode, "output")
+        banks, size, _ = layout.shape
+        rams = (memory.ram0, memory.ram1) if banks == 2 else (memory.ram2,)
+        words = [ram.dump(range(slot * size, (slot + 1) * size)) for ram in rams]
         stored = np.array(words, dtype=np.int64).reshape(self.ring.n, -1)
         return stored[np.argsort(layout, axis=None)].T
+
+
+def ram_image(ring: Ring, op: str, role: str) -> tuple[Int64Array, int]:
+    """Where an operand or the output lies at the default design point, and a lane's width."""
+    model = CruModel(ring)
+    model._operation(op)
+    return image(model._design, Mode[op.upper()], role), max(model._design.bits, LANE_BITS)

@@ -1,0 +1,131 @@
+"""`pqntt check`."""
+
+import json
+from collections.abc import Callable
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from pqntt.cli._layout_options import FileOptions, given_operands, layout_options
+from pqntt.cli._options import (
+    FILE,
+    MISMATCH,
+    Command,
+    chosen_rings,
+    format_option,
+    one_ring,
+    parse_settings,
+    ring_options,
+)
+from pqntt.cli._output import Table, print_csv, print_tables
+from pqntt.errors import InputError
+from pqntt.vectors import Layout, Report
+from pqntt.vectors._checking import compare_files
+from pqntt.vectors._layout_sources import layouts_for
+from pqntt.vectors._manifest import NAME, load_manifest
+from pqntt.vectors._tasks import NAMES, OUTPUT, Task
+
+
+def _files(*names: str, help: str, required: bool = False) -> Callable[[Command], Command]:
+    return click.option(
+        *names, type=FILE, metavar="FILE", multiple=True, required=required, help=help
+    )
+
+
+@click.command(short_help="Compare a dump with the library, and name the cause of a mismatch.")
+@ring_options("A named ring.")
+@click.option("--op", metavar="NAME", help=f"{', '.join(NAMES)}.  [default: ntt]")
+@_files("--input", "input_a", help="The first operand; repeat it for banks.")
+@_files("--input-b", help="The second operand.")
+@_files("--input-c", help="The third operand.")
+@click.option(
+    "--manifest", type=FILE, metavar="FILE", help="In place of ring, operation and inputs."
+)
+@_files("--output", required=True, help="The dump; repeat it for banks.")
+@click.option("--congruent", is_flag=True, help="Accept any value that is right modulo q.")
+@click.option("--polynomials", type=int, help="The length of dot and matvec.")
+@click.option("--reducer", metavar="NAME", help="For --op reduce.")
+@click.option("--set", "settings", metavar="KEY=VALUE", multiple=True, help="For that reducer.")
+@layout_options(reading=True)
+@format_option
+def check(
+    op: str | None,
+    manifest: Path | None,
+    output: tuple[Path, ...],
+    congruent: bool,
+    polynomials: int | None,
+    reducer: str | None,
+    settings: tuple[str, ...],
+    form: str,
+    **arguments: Any,
+) -> int:
+    """Say whether a dump is right; if not, why, and which options would make it match.
+
+    Exits with 0 for a match and 1 for a mismatch. A layout option holds for all files, or with a=,
+    b=, c= or output= for one; beside --manifest, a plain one is for the dump.
+
+    \b
+    Examples:
+      pqntt check --manifest ntt/manifest.json --output ntt/expected.hex
+      pqntt check --ring ml-kem --op intt --input ntt/expected.hex --output ntt/a.hex
+    """
+    files = FileOptions.take(arguments)
+    inputs = [arguments.pop(key) for key in ("input_a", "input_b", "input_c")]
+    if not manifest and [path.name for path in inputs[0]] == [NAME]:
+        manifest, inputs[0] = inputs[0][0], ()
+    if settings and not reducer:
+        raise InputError("--set needs --reducer, to say whose option it is")
+    changes: dict[str, Any] = {"op": op and op.lower(), "terms": polynomials, "reducer": reducer}
+    changes["reducer_options"] = parse_settings(settings) if reducer else None
+    changes = {key: value for key, value in changes.items() if value is not None}
+
+    labels = None
+    if manifest:
+        if any(inputs):
+            raise InputError("give either --manifest or --input")
+        found = load_manifest(manifest)
+        ring = one_ring(arguments) if chosen_rings(**arguments) else found.task.ring
+        task, operands, labels = (
+            replace(found.task, ring=ring, **changes),
+            found.operands,
+            found.labels,
+        )
+        files = replace(files, unscoped=[OUTPUT])
+        layouts = {port.role: found.layouts.get(port.role, Layout()) for port in task.ports}
+        if files.source:
+            layouts[OUTPUT] = layouts_for(task, files.source)[OUTPUT]
+    else:
+        task = Task(one_ring(arguments), changes.pop("op", "ntt"), **changes)
+        operands = given_operands([port.role for port in task.ports[:-1]], task.op, inputs)
+        layouts = layouts_for(task, files.source)
+    report = compare_files(
+        task,
+        operands,
+        output,
+        files.changed(layouts),
+        congruent,
+        files.radix,
+        files.words,
+        infer_terms=not manifest and polynomials is None,
+        labels=labels,
+    )
+    _print(form, report)
+    return 0 if report.match else MISMATCH
+
+
+def _print(form: str, report: Report) -> None:
+    for note in report.notes:
+        click.echo(f"note: {note}", err=True)
+    headers = ["kind", "message", "options"]
+    rows = [[f.kind, f.message, " ".join(f.options)] for f in report.findings]
+    if form == "json":
+        click.echo(json.dumps({"match": report.match} | asdict(report), indent=2))
+    elif form == "table":
+        click.echo(report)
+    elif form == "csv":
+        print_csv(headers, rows)
+    else:
+        title = str(report).splitlines()[:1]
+        print_tables(form, [Table(title, headers if rows else [], rows, left=(0, 1, 2))])

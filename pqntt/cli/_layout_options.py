@@ -1,0 +1,117 @@
+"""The options that describe files. Each takes VALUE for all files, or ROLE=VALUE for one."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import click
+
+from pqntt._checks import show, unknown
+from pqntt.cli._options import Command, together
+from pqntt.errors import InputError
+from pqntt.vectors import Layout
+from pqntt.vectors._layout_sources import FIELDS, PRESETS
+from pqntt.vectors._orders import NAMES
+from pqntt.vectors._tasks import OUTPUT, ROLES
+
+_LAYOUT_HELP = {
+    "order": f"{', '.join(NAMES)}, or a position's index bits from the top, as in 6,5,4,3,2,1,0,7.",
+    "banks": "How many files share the values.",
+    "bank_by": "low-bits, high-bits, xor or digit-sum of the position.",
+    "per_word": "Values in a word.",
+    "first": "Where a word has its first value: low or high.",
+    "lane_bits": "Bits that a value takes in a word.",
+    "value_bits": "Of those, the bits of the number; the rest are 0.",
+    "encoding": "unsigned, or signed: centred, in two's complement.",
+    "scale": "A factor on every value, such as R, 1/R, n or -1.",
+    "r_bits": "R is 2 to this power.",
+}
+_READING_HELP = {
+    "radix": "hex, bin or dec, where a file does not show it.",
+    "words": "START:STOP, to read only these words of a file.",
+}
+
+
+def _scoped(helps: dict[str, str]) -> list[Callable[[Any], Any]]:
+    return [
+        click.option(f"--{key.replace('_', '-')}", multiple=True, metavar="[ROLE=]VALUE", help=text)
+        for key, text in helps.items()
+    ]
+
+
+def layout_options(reading: bool) -> Callable[[Command], Command]:
+    """Hand the command's keyword arguments to `FileOptions.take`."""
+    preset = click.option(
+        "--layout", metavar="NAME|FILE", help=f"A TOML file, or a preset: {', '.join(PRESETS)}."
+    )
+    return together(preset, *_scoped(_LAYOUT_HELP | (_READING_HELP if reading else {})))
+
+
+@dataclass(frozen=True)
+class FileOptions:
+    source: str | None
+    given: dict[str, Sequence[str]]
+    unscoped: Sequence[str] = ROLES  # the roles that a plain VALUE is for
+
+    @classmethod
+    def take(cls, arguments: dict[str, Any]) -> "FileOptions":
+        """Removes its own keys from `arguments`."""
+        given = {key: arguments.pop(key, ()) for key in (*FIELDS, *_READING_HELP)}
+        return cls(arguments.pop("layout"), given)
+
+    def by_role(self, key: str) -> dict[str, str]:
+        """ROLE=VALUE wins over a plain VALUE, wherever it stands."""
+        values: dict[str, str] = {}
+        for setting in sorted(self.given[key], key=lambda text: "=" in text):
+            role, _, value = setting.rpartition("=")
+            role = OUTPUT if role == "expected" else role
+            if role and role not in ROLES:
+                raise unknown("role", role, ROLES)
+            values |= dict.fromkeys([role] if role else self.unscoped, value)
+        return values
+
+    def changed(self, layouts: dict[str, Layout]) -> dict[str, Layout]:
+        """These layouts, with the flags applied."""
+        flags = {key: self.by_role(key) for key in FIELDS}
+        result = {}
+        for role, layout in layouts.items():
+            changes: dict[str, Any] = {k: _typed(k, v[role]) for k, v in flags.items() if role in v}
+            if (
+                changes.keys() & {"lane_bits", "value_bits"}
+                and layout.lane_bits == layout.value_bits
+            ):
+                changes = {
+                    "lane_bits": None,
+                    "value_bits": None,
+                } | changes  # they still go together
+            result[role] = replace(layout, **changes)
+        return result
+
+    @property
+    def radix(self) -> dict[str, str]:
+        return {role: value.lower() for role, value in self.by_role("radix").items()}
+
+    @property
+    def words(self) -> dict[str, range]:
+        return {role: _span(text) for role, text in self.by_role("words").items()}
+
+
+def given_operands(roles: Iterable[str], op: str, files: Sequence[Sequence[Any]]) -> list[Any]:
+    """The files of --input, --input-b and --input-c, if they are just those that `op` takes."""
+    flags = [
+        ("--input", "--input-b", "--input-c")[i] + f" ({name})" for i, name in enumerate(roles)
+    ]
+    if [bool(each) for each in files] != [i < len(flags) for i in range(len(files))]:
+        raise InputError(f"{op} takes {' and '.join(flags)}{' alone' * (len(flags) == 1)}")
+    return list(files[: len(flags)])
+
+
+def _typed(key: str, text: str) -> int | str:
+    return int(text) if key != "order" and re.fullmatch(r"-?[0-9]{1,19}", text) else text
+
+
+def _span(text: str) -> range:
+    if not re.fullmatch(r"[0-9]{1,10}:[0-9]{1,10}", text):
+        raise InputError(f"--words takes START:STOP, as in 128:192, not {show(text)}")
+    return range(*map(int, text.split(":")))

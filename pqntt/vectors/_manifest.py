@@ -1,0 +1,92 @@
+"""manifest.json: what a set of vectors is, and the hash of each of its files."""
+
+import hashlib
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from pqntt import rings
+from pqntt._checks import show
+from pqntt.errors import InputError
+from pqntt.vectors._codec import Codec
+from pqntt.vectors._layout import Layout
+from pqntt.vectors._layout_sources import check_version, with_keys
+from pqntt.vectors._reading import naming, read_bytes
+from pqntt.vectors._tasks import Task
+from pqntt.vectors._text import decode
+
+NAME = "manifest.json"
+FORMAT_VERSION = 1
+
+
+def describe(ring: rings.Ring, codecs: list[Codec], **details: Any) -> dict[str, Any]:
+    """Widths and R are stored as they came out, so that later defaults cannot change them."""
+    parameters = {key: getattr(ring, key) for key in ("name", "n", "q", "root", "layers", "cyclic")}
+    layouts = {
+        codec.port.role: asdict(codec.layout)
+        | {key: getattr(codec, key) for key in ("lane_bits", "value_bits", "r_bits")}
+        for codec in codecs
+    }
+    return {"format_version": FORMAT_VERSION, "ring": parameters, **details, "layouts": layouts}
+
+
+@dataclass(frozen=True)
+class Manifest:
+    task: Task
+    layouts: dict[str, Layout]
+    operands: list[list[Path]]  # the banks of each
+    radix: str
+    labels: dict[int, str]  # of the directed cases, by number
+
+
+def load_manifest(path: Path) -> Manifest:
+    """Refuses a set whose operand files are no longer the ones that were written."""
+    with naming(path):
+        try:
+            data = json.loads(decode(read_bytes(path)))
+            check_version(data["format_version"], FORMAT_VERSION)
+            return _interpret(data, path.parent)
+        except InputError:
+            raise
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+            raise InputError(f"this is not a manifest of pqntt vectors ({error!r})") from None
+
+
+def _interpret(data: dict[str, Any], folder: Path) -> Manifest:
+    ring = rings.Ring(*(data["ring"][key] for key in ("n", "q", "root", "layers", "cyclic")))
+    if data["ring"]["name"] in rings.names() and rings.ring(data["ring"]["name"]) == ring:
+        ring = rings.ring(data["ring"]["name"])
+    if "seed" not in data:
+        raise InputError("it describes a table, which has no operands to check a dump against")
+    task = Task(ring, data["op"], data["polynomials"], data["reducer"], data["reducer_options"])
+    operands = []
+    for port in task.ports[:-1]:
+        entries = {k: entry for k, entry in data["files"].items() if entry["role"] == port.role}
+        for name, entry in entries.items():
+            if Path(name).name != name:
+                raise InputError(f"a file must lie beside the manifest, not at {show(name)}")
+            # git may have changed the line ends, which changes no value
+            content = read_bytes(folder / name)
+            digests = (
+                hashlib.sha256(c).hexdigest() for c in (content, content.replace(b"\r", b""))
+            )
+            if entry["sha256"] not in digests:
+                raise InputError(f"{name} has changed since it was written; give it as --input")
+        operands.append([folder / k for k in sorted(entries, key=lambda k: entries[k]["bank"])])
+    layouts = {port.role: with_keys(Layout(), data["layouts"][port.role]) for port in task.ports}
+    labels = {int(number): str(label) for number, label in data["directed"].items()}
+    return Manifest(task, layouts, operands, _radix(data), labels)
+
+
+def radix_beside(path: Path) -> str | None:
+    """The radix of a file that a manifest in its folder lists."""
+    try:
+        data = json.loads(decode(read_bytes(path.parent / NAME)))
+        return _radix(data) if path.name in data["files"] else None
+    except (ValueError, LookupError, TypeError, RecursionError):
+        return None
+
+
+def _radix(data: dict[str, Any]) -> str:
+    return "bin" if data["file_format"] == "bin" else "hex"

@@ -1,0 +1,114 @@
+"""What a set of vectors is for: an operation, the values that go in and out, and the answer."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pqntt._checks import Int64Array, integer, unknown
+from pqntt.arith import _audit
+from pqntt.arith._circuits import add, halve, subtract
+from pqntt.arith._reducer import Reducer
+from pqntt.errors import InputError
+from pqntt.models._operations import OPERATIONS
+from pqntt.rings import Ring
+from pqntt.rings._engine import multiply_modulo
+
+Array: TypeAlias = NDArray[Any]  # int64, or Python integers where a reducer's need more
+
+OUTPUT = "output"
+ROLES = ("a", "b", "c", OUTPUT)
+MAX_TERMS = 64
+
+
+def _cooley_tukey(q: int, u: Int64Array, v: Int64Array, w: Int64Array) -> list[Int64Array]:
+    t = multiply_modulo(v, w, q)
+    return [add(u, t, q), subtract(u, t, q)]
+
+
+def _gentleman_sande(q: int, u: Int64Array, v: Int64Array, w: Int64Array) -> list[Int64Array]:
+    return [add(u, v, q), multiply_modulo(subtract(u, v, q), w, q)]
+
+
+# name -> (operands, results, the results of a column of each operand)
+_UNITS: dict[str, tuple[int, int, Callable[..., list[Int64Array]]]] = {
+    "modadd": (2, 1, lambda q, a, b: [add(a, b, q)]),
+    "modsub": (2, 1, lambda q, a, b: [subtract(a, b, q)]),
+    "modmul": (2, 1, lambda q, a, b: [multiply_modulo(a, b, q)]),
+    "butterfly-ct": (3, 2, _cooley_tukey),
+    "butterfly-gs": (3, 2, _gentleman_sande),
+    "butterfly-gs-halved": (3, 2, lambda q, *x: [halve(y, q) for y in _gentleman_sande(q, *x)]),
+}
+NAMES = (*OPERATIONS, *_UNITS, "reduce")
+
+
+@dataclass(frozen=True)
+class Port:
+    """One operand or the result. A case has `items` runs of `size` values."""
+
+    role: str
+    size: int
+    items: int = 1
+    layers: int | None = None  # the ring's, if these are NTT values
+    span: tuple[int, int] | None = None  # if these are plain integers, not residues
+
+
+@dataclass(frozen=True)
+class Task:
+    """Operands and results are arrays of (cases, items, size)."""
+
+    ring: Ring
+    op: str
+    terms: int = 1  # the polynomials that dot and matvec sum
+    reducer: str | None = None
+    reducer_options: dict[str, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if self.op not in NAMES:
+            raise unknown("operation", self.op, NAMES)
+        integer("polynomials", self.terms, 1, MAX_TERMS)
+        if self.terms != 1 and not self.sums:
+            raise InputError(f"polynomials is the length of dot and matvec; {self.op} has none")
+        if (self.op == "reduce") != (self.reducer is not None):
+            names = ", ".join(_audit.REDUCERS)
+            raise InputError(f"the operation reduce, and no other, takes a reducer: {names}")
+        if self.op == "butterfly-gs-halved" and self.ring.q % 2 == 0:
+            raise InputError(f"halving needs an odd q, not {self.ring.q}")
+        if not self.ring.layers and any(port.layers is not None for port in self.ports):
+            raise InputError(f"{self.op} needs an NTT, and ring {self.ring.name} has none")
+
+    @property
+    def sums(self) -> bool:
+        return self.op in OPERATIONS and OPERATIONS[self.op].sums
+
+    @cached_property
+    def circuit(self) -> Reducer:
+        return _audit.build(_audit.canonical(self.reducer or ""), self.ring.q, self.reducer_options)
+
+    @cached_property
+    def ports(self) -> list[Port]:
+        """The operands in order, then the result."""
+        if self.op == "reduce":
+            outputs = _audit.output_range(self.circuit)
+            return [Port("a", 1, span=self.circuit.inputs), Port(OUTPUT, 1, span=outputs)]
+        if self.op in _UNITS:
+            operands, results, _ = _UNITS[self.op]
+            return [*(Port(role, 1) for role in ROLES[:operands]), Port(OUTPUT, results)]
+        operation, n = OPERATIONS[self.op], self.ring.n
+
+        def layers(name: str) -> int | None:
+            return self.ring.layers if name.endswith("_hat") else None
+
+        named = zip(ROLES, operation.operands, strict=False)
+        ports = [Port(role, n, self.terms, layers(name)) for role, name in named]
+        return [*ports, Port(OUTPUT, n, 1, layers(operation.result))]
+
+    def expected(self, operands: Sequence[Array]) -> Array:
+        if self.op == "reduce":
+            return np.asarray(self.circuit(operands[0]))
+        if self.op in _UNITS:
+            return np.concatenate(_UNITS[self.op][2](self.ring.q, *operands), axis=-1)
+        return OPERATIONS[self.op].reference(self.ring, *operands).reshape(-1, 1, self.ring.n)
