@@ -126,6 +126,8 @@ def _load(path: Path) -> dict[str, Layout]:
             table = tomllib.loads(decode(read_bytes(path)))
         except (ValueError, RecursionError) as error:
             raise InputError(f"this is not TOML: {error}") from None
+        if not table:
+            raise InputError("it is empty; for the default layout, write format_version = 1")
         check_version(table.pop("format_version", 1), FORMAT_VERSION)  # none stated means 1
         own = {role: table.pop(role, {}) for role in ROLES}
         common = with_keys(Layout(), table)

@@ -50,7 +50,8 @@ def load_manifest(path: Path) -> Manifest:
         except InputError:
             raise
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
-            raise InputError(f"this is not a manifest of pqntt vectors ({error!r})") from None
+            cause = f"the key {error} is missing" if isinstance(error, KeyError) else error
+            raise InputError(f"this is not a manifest of pqntt vectors: {cause}") from None
 
 
 def _interpret(data: dict[str, Any], folder: Path) -> Manifest:

@@ -251,6 +251,7 @@ def test_files_of_format_version_1_still_open(tmp_path):
         ("banks = 3", "banks must be a power of two"),
         ("a = 5", "must be a table"),
         ("order =", "not TOML"),
+        ("", "it is empty"),
     ],
 )
 def test_bad_layout_files(text, message, tmp_path):
