@@ -1,6 +1,8 @@
-"""How fast the cru model simulates, with its port and hazard checks on (they cannot be off)."""
+"""How fast the models simulate, with their port and hazard checks on (they cannot be off)."""
 
 from timing import median_seconds, verdict, versions  # isort: skip
+
+from functools import partial
 
 import numpy as np
 from kyber_py.polynomials.polynomials import PolynomialRing
@@ -9,7 +11,45 @@ from tabulate import tabulate
 import pqntt
 
 BATCH = 4096
+MODEL_BATCH = 256
 PEER_CALLS = 64  # so that the peer is timed warm, and for about as long as a run
+
+
+def models() -> None:
+    """One polynomial through each model, at its paper's design point."""
+    # model, ring, operation, and the modular multiplications that its algorithm has
+    cases = [
+        ("cru", "falcon-1024", "ntt", 512 * 10),
+        ("banked", "polka", "ntt", 512 * 10),
+        ("hspm", "rlwe-256", "multiply", 256 * 256),
+        ("r2mdc", "rlwe-256", "ntt", 128 * 9),
+        ("r22mdc", "rlwe-256", "ntt", 64 * 17),
+    ]
+    calls, cycles = [], []
+    for name, ring, op, _ in cases:
+        model = pqntt.model(name, ring)
+        a = np.random.default_rng(0).integers(0, model.ring.q, (MODEL_BATCH, 1, model.ring.n))
+        operands = [a, a % 32][: 1 + (op == "multiply")]
+        cycles.append(model.run(op, *operands, verify=True).cycles)
+        calls += [
+            partial(model.run, op, *(x[0] for x in operands)),
+            partial(model.run, op, *operands),
+        ]
+    times = median_seconds(*calls)
+    rows = [
+        [
+            name,
+            count / single,
+            MODEL_BATCH * count / batch,
+            single / work / (times[0] / cases[0][3]),
+        ]
+        for (name, _, _, work), count, single, batch in zip(
+            cases, cycles, times[0::2], times[1::2], strict=True
+        )
+    ]
+    headers = ["model", "cycles/s", f"run-cycles/s, {MODEL_BATCH} runs", "time a product / cru's"]
+    print(f"\n{tabulate(rows, headers, floatfmt=('', ',.0f', ',.0f', '.2f'))}")
+    print("None past 3 times cru's:", verdict(all(row[-1] <= 3 for row in rows)))
 
 
 def main() -> None:
@@ -38,3 +78,4 @@ def main() -> None:
 
 if __name__ == "__main__":
     main()
+    models()

@@ -82,3 +82,18 @@ def polynomials(ring, *shape):
         return np.where(rng.random(values.shape) < share, ends, values)
 
     return st.builds(build, st.integers(0, 2**32), st.sampled_from([0, 0.3, 1]))
+
+
+def check_all_operations(model, a, b):
+    """A model's transforms and products. `a` and `b` are (l, n), in coefficient form."""
+    ring = model.ring
+    a_hat, b_hat = ([evaluate(row, ring) for row in x] for x in (a, b))
+    products = [schoolbook(x, y, ring.q) for x, y in zip(a, b, strict=True)]
+    total = (np.sum(products, axis=0) % ring.q).tolist()
+    assert model.run("ntt", a).output.tolist() == a_hat
+    assert model.run("intt", a_hat).output.tolist() == a.tolist()
+    transformed = [evaluate(row, ring) for row in products]
+    assert model.run("pwm", a_hat, b_hat).output.tolist() == transformed
+    assert model.run("dot", a_hat, b_hat).output.tolist() == evaluate(total, ring)
+    assert model.run("polymul", a, b_hat).output.tolist() == products
+    assert model.run("matvec", a, b_hat).output.tolist() == total

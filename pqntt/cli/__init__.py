@@ -10,6 +10,7 @@ from pqntt.cli._check import check
 from pqntt.cli._estimate import estimate
 from pqntt.cli._options import BAD_INPUT, INTERRUPTED, MISMATCH
 from pqntt.cli._reducers import reducers
+from pqntt.cli._reproduce import reproduce
 from pqntt.cli._rings import rings
 from pqntt.cli._simulate import simulate
 from pqntt.cli._vectors import vectors
@@ -69,5 +70,5 @@ def main() -> None:
     """
 
 
-for _command in estimate, simulate, vectors, check, rings, reducers:
+for _command in estimate, simulate, vectors, check, reproduce, rings, reducers:
     main.add_command(_command)

@@ -9,6 +9,7 @@ import click
 from pqntt import models, rings
 from pqntt._checks import show
 from pqntt.cli._output import FORMATS
+from pqntt.cost._published import published_rings
 from pqntt.errors import InputError
 
 MISMATCH, BAD_INPUT, INTERRUPTED = 1, 2, 130  # exit statuses
@@ -46,7 +47,7 @@ model_options = together(
         metavar="NAME",
         default="cru",
         show_default=True,
-        help=f"The architecture: {', '.join(models.names())}.",
+        help=f"The architecture: {', '.join(models.names())}; for estimate, also all.",
     ),
     click.option(
         "--set",
@@ -93,6 +94,11 @@ def one_ring(choice: dict[str, Any], default: rings.Ring | None = None) -> rings
     if ring := next(iter(chosen), default):
         return ring
     raise InputError(f"say which ring: --ring ({', '.join(rings.names())}), or --n and --q")
+
+
+def default_rings(model: str) -> list[str]:
+    """Those of the model's paper."""
+    return published_rings(models._kind(model, {}).name)
 
 
 def chosen_model(name: str, ring: rings.Ring, settings: Sequence[str]) -> models.Model:

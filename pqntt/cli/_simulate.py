@@ -13,6 +13,7 @@ from pqntt.cli._layout_options import FileOptions, given_operands, layout_option
 from pqntt.cli._options import (
     FILE,
     chosen_model,
+    default_rings,
     format_option,
     model_options,
     one_ring,
@@ -31,21 +32,20 @@ _PER_LINE = 8
 
 
 @click.command(short_help="One run on your coefficients, or on random ones.")
-@ring_options("A named ring.  [default, for random operands only: ml-kem]")
+@ring_options("A named ring.  [default, for random operands only: the paper's first]")
 @model_options
 @click.option(
     "--op",
     metavar="NAME",
-    default="ntt",
-    show_default=True,
-    help="ntt, intt, pwm, dot, polymul or matvec.",
+    help="One of the model's, such as ntt, pwm or polymul.  [default: its first]",
 )
 @click.option(
     "--input", "input_a", type=FILE, metavar="FILE", multiple=True, help="The first operand."
 )
 @click.option(
-    "--input-b", type=FILE, metavar="FILE", multiple=True, help="The second, in the NTT domain."
+    "--input-b", type=FILE, metavar="FILE", multiple=True, help="The second; NTT values for pwm."
 )
+@click.option("--input-c", type=FILE, metavar="FILE", multiple=True, help="The third.")
 @click.option("--seed", type=int, help="For random operands.  [default: 0]")
 @click.option("--polynomials", type=int, help="How many random ones.  [default: 1]")
 @click.option("--vcd", type=FILE, metavar="FILE", help="Write every signal as a waveform.")
@@ -59,9 +59,10 @@ _PER_LINE = 8
 def simulate(
     model_name: str,
     settings: tuple[str, ...],
-    op: str,
+    op: str | None,
     input_a: tuple[Path, ...],
     input_b: tuple[Path, ...],
+    input_c: tuple[Path, ...],
     seed: int | None,
     polynomials: int | None,
     vcd: Path | None,
@@ -81,7 +82,7 @@ def simulate(
       pqntt simulate --ring ml-kem --op ntt --input a.hex --radix hex
       pqntt simulate --reordering
     """
-    op, options, files = op.lower(), FileOptions.take(arguments), [input_a, input_b]
+    options, files = FileOptions.take(arguments), [input_a, input_b, input_c]
     if not any(files) and (options.source or any(options.given.values())):
         raise InputError("--radix and the layout options describe files, so they need --input")
     if reordering:
@@ -90,13 +91,15 @@ def simulate(
         example = rings.Ring(16, 97)  # the paper's; the modulus plays no part
         ring = one_ring(arguments, example)
         settings = ("butterflies=1", *settings) if ring is example else settings
-        print_reordering(form, chosen_model(model_name, ring, settings), op)
+        print_reordering(form, chosen_model(model_name, ring, settings), (op or "ntt").lower())
         return
 
     if any(files) and (seed, polynomials) != (None, None):
         raise InputError("--seed and --polynomials are for random operands; leave them out")
-    ring = one_ring(arguments, None if any(files) else rings.ring("ml-kem"))
+    usual = rings.ring(default_rings(model_name)[0])
+    ring = one_ring(arguments, None if any(files) else usual)
     model = chosen_model(model_name, ring, settings)
+    op = (op or model.operations[0]).lower()
     if vcd:
         _check_waveform_path(vcd)
     if any(files):
@@ -118,6 +121,8 @@ def simulate(
 def _read_operands(
     model: Model, op: str, files: list[tuple[Path, ...]], options: FileOptions
 ) -> tuple[list[Int64Array], str]:
+    if op in ("encrypt", "decrypt"):
+        raise InputError(f"{op} takes no files; leave out --input, or use pqntt.model in Python")
     given, task = given_operands(model._operation(op).operands, op, files), Task(model.ring, op)
     codecs = codecs_for(task, options.changed(layouts_for(task, options.source)))
     operands, sources = [], []

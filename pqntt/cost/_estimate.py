@@ -5,13 +5,13 @@ from functools import cache
 from typing import Any
 
 from pqntt._checks import integer, show, unknown
-from pqntt.cost._published import Published, published_for
+from pqntt.cost._published import Area, Published, published_for
 from pqntt.errors import InputTypeError
 from pqntt.models import Model
-from pqntt.models._operations import OPERATIONS
 from pqntt.sim import Run
 
 BOTH_WAYS = "ntt+intt"
+SLICES_PER_DSP = 102.4  # of the 7 series; an UltraScale+ slice is twice as large
 
 
 def estimate(
@@ -19,12 +19,13 @@ def estimate(
     ops: str | Iterable[str] | None = None,
     *,
     polynomials: int | None = None,
-    device: str = "artix-7",
+    device: str | None = None,
 ) -> list[dict[str, Any]]:
     """Run each operation on random polynomials, verify it, and return one record for each.
 
     `ops` defaults to all of the model's and "ntt+intt", the sum that dam2024 takes its ATP from.
-    `polynomials` defaults to a full memory. A figure that is not known is None.
+    `polynomials` and `device` default to the paper's: for cru, a full memory on "artix-7". A figure
+    that is not known is None.
 
     >>> import pqntt
     >>> [row] = estimate(pqntt.model("cru", "ml-kem"), "ntt+intt")
@@ -34,22 +35,33 @@ def estimate(
     if not isinstance(model, Model):
         raise InputTypeError(f"model must come from pqntt.model(), not be {show(model)}")
     chosen = operations_of(model, ops)
-    count = model.capacity if polynomials is None else integer("polynomials", polynomials, 1)
+    count = (
+        model._usual_polynomials if polynomials is None else integer("polynomials", polynomials, 1)
+    )
     model._check_size((count, model.ring.n), trace=False)
-    paper = published_for(model, device)
 
     @cache
     def run(op: str, length: int) -> Run:
-        operands = OPERATIONS[op].random_operands(model.ring, length, seed=0)
+        operands = model._operation(op).random_operands(model.ring, length, seed=0)
         return model.run(op, *operands, verify=True)
 
     rows = []
     for op in chosen:
         parts = op.split("+")
-        row = {"model": model.name, "ring": model.ring.name, "options": model.options, "op": op}
-        counts = _counts([run(p, count) for p in parts], [run(p, 1) for p in parts], parts)
-        area = _area(counts["cycles_per_result"], paper, device.lower())
-        rows.append(row | counts | area | _beside(op, counts, paper))
+        row: dict[str, Any] = {
+            "model": model.name,
+            "ring": model.ring.name,
+            "options": model.options,
+            "op": op,
+        }
+        sums, paper = model._operation(parts[0]).sums, published_for(model, op, device)
+        counts = _counts([run(p, count) for p in parts], [run(p, 1) for p in parts], sums)
+        row |= counts | {"cycles_source": model.cycles_source}
+        row |= _area(counts["cycles_per_result"], paper.area)
+        bits = model.ring.n if op in ("encrypt", "decrypt") else None
+        rows.append(
+            row | _throughput(bits, row["time_us"], paper.area) | _beside(op, counts, paper)
+        )
     return rows
 
 
@@ -65,7 +77,7 @@ def operations_of(model: Model, ops: str | Iterable[str] | None) -> list[str]:
     return chosen
 
 
-def _counts(runs: list[Run], alone: list[Run], parts: list[str]) -> dict[str, Any]:
+def _counts(runs: list[Run], alone: list[Run], sums: bool) -> dict[str, Any]:
     count = runs[0].polynomials
     cycles, issue = sum(run.cycles for run in runs), sum(run.issue_cycles for run in runs)
     return {
@@ -75,22 +87,35 @@ def _counts(runs: list[Run], alone: list[Run], parts: list[str]) -> dict[str, An
         "stall_cycles": sum(run.stall_cycles for run in runs),
         "cycles_per_polynomial": cycles / count,
         "issue_cycles_per_polynomial": issue / count,
-        "cycles_per_result": cycles / (1 if OPERATIONS[parts[0]].sums else count),
+        "cycles_per_result": cycles / (1 if sums else count),
         "cycles_alone": sum(run.cycles for run in alone),
-        "cycles_source": "simulated",
     }
 
 
-def _area(cycles: float, paper: Published, device: str) -> dict[str, Any]:
-    area, clock = paper.area, paper.clock_mhz
+def _area(cycles: float, area: Area | None) -> dict[str, Any]:
     return {
-        "device": area and device,
-        "clock_mhz": clock,
-        "time_us": clock and cycles / clock,
-        "ens": area and area.ens,
-        "atp": area and area.atp(cycles),
-        "atp_us": area and clock and area.atp_us(cycles, clock),
+        "device": area and area.device,
+        "clock_mhz": area and area.clock_mhz,
+        "time_us": area and cycles / area.clock_mhz,
+        "ens": area and area.resources.ens,
+        "atp": area and area.resources.atp(cycles),
+        "atp_us": area and area.resources.atp_us(cycles, area.clock_mhz),
         "area_source": area and "published",
+        "area_note": area and area.note,
+    }
+
+
+def _throughput(bits: int | None, time_us: float | None, area: Area | None) -> dict[str, Any]:
+    """The measures of kundi2022: message bits over the time of one, and kbit/s for each slice."""
+    slices = None
+    if area and area.slices:
+        weight = SLICES_PER_DSP / (2 if area.device == "ultrascale+" else 1)
+        slices = area.slices + weight * area.resources.dsps
+    throughput = bits and time_us and bits / time_us
+    return {
+        "throughput_mbps": throughput,
+        "equivalent_slices": slices,
+        "throughput_per_slice": throughput and slices and 1000 * throughput / slices,
     }
 
 

@@ -1,5 +1,6 @@
-"""The paper's own figures, and the design points that they hold for."""
+"""The papers' own figures, and the design points that they hold for."""
 
+import csv
 import tomllib
 from dataclasses import dataclass, field
 from functools import cache
@@ -11,56 +12,85 @@ from pqntt._checks import unknown
 from pqntt.cost._resources import Resources
 from pqntt.models import Model
 
+PAPERS = ("dam2024", "kamel2025", "kundi2022")
+
+
+@dataclass(frozen=True)
+class Area:
+    device: str
+    resources: Resources
+    clock_mhz: float
+    slices: int | None
+    note: str | None
+
 
 @dataclass(frozen=True)
 class Published:
-    """What the paper says of a design point. By default: nothing."""
+    """What a paper says of a design point and operation. By default: nothing."""
 
-    area: Resources | None = None
-    clock_mhz: float | None = None
+    area: Area | None = None
     atp: int | None = None
-    polynomials: int | None = None  # how many `cycles` and `atp` are averaged over
+    polynomials: int = 1  # how many `cycles` and `atp` are averaged over
     issue_cycles: dict[str, int] = field(default_factory=dict)
     cycles: dict[str, int] = field(default_factory=dict)
     reasons: dict[str, str] = field(default_factory=dict)
 
 
+def _text(name: str) -> str:
+    return (resources.files("pqntt.cost") / "data" / name).read_text(encoding="utf-8")
+
+
 @cache
-def _paper() -> dict[str, Any]:
-    file = resources.files("pqntt.cost") / "data" / "dam2024.toml"
-    return tomllib.loads(file.read_text(encoding="utf-8"))
+def paper(key: str) -> dict[str, Any]:
+    return tomllib.loads(_text(f"{key}.toml"))
 
 
-def published_rings() -> list[str]:
-    return list(_paper()["rings"])
+def table(name: str) -> list[dict[str, str]]:
+    return list(csv.DictReader(_text(f"{name}.csv").splitlines()))
 
 
-def published_for(model: Model, device: str) -> Published:
-    """Area and clock hold for the published point alone.
+def published_rings(model: str) -> list[str]:
+    """The rings that a model's paper reports on."""
+    return [d["ring"] for key in PAPERS for d in paper(key)["designs"] if d["model"] == model]
 
-    The cycle counts also stand beside points that differ in `pwm_multipliers` only, since the
-    paper's counts assume more multipliers than its area has.
-    """
-    paper, device = _paper(), str(device).lower()
-    if device not in paper["devices"]:
-        raise unknown("device", device, paper["devices"])
-    shape = _hardware(model.ring)
-    entry = next((e for k, e in paper["rings"].items() if _hardware(rings.ring(k)) == shape), None)
-    if model.name != paper["model"] or entry is None:
+
+def areas_of(data: dict[str, Any], design: dict[str, Any], op: str | None) -> list[dict[str, Any]]:
+    """An area that names no ring, or no operation, holds for all of them."""
+    wanted = {"model": design["model"], "ring": design["ring"], "op": op}
+    return [a for a in data["areas"] if all(a.get(key, x) == x for key, x in wanted.items())]
+
+
+def published_for(model: Model, op: str, device: str | None) -> Published:
+    """Area and clock hold for the published point alone. `device` defaults to the paper's first."""
+    devices = dict.fromkeys(area["device"] for key in PAPERS for area in paper(key)["areas"])
+    if device is not None and str(device).lower() not in devices:
+        raise unknown("device", device, devices)
+    designs = ((paper(key), design) for key in PAPERS for design in paper(key)["designs"])
+    for data, design in designs:
+        if design["model"] == model.name and _same_hardware(rings.ring(design["ring"]), model.ring):
+            return _figures(data, design, model, op, device and device.lower())
+    return Published()
+
+
+def _figures(
+    data: dict[str, Any], design: dict[str, Any], model: Model, op: str, device: str | None
+) -> Published:
+    options = design.get("options") or data["options"]
+    changed = {key for key, value in options.items() if model.options[key] != value}
+    if changed - set(data.get("counts_hold_for_any", ())):
         return Published()
-    changed = {key for key, value in entry["options"].items() if model.options[key] != value}
-    if changed - {"pwm_multipliers"}:
-        return Published()
-    counts = {
-        key: entry.get(key, {}) for key in ("polynomials", "issue_cycles", "cycles", "reasons")
-    }
-    if changed:
+    keys = ("polynomials", "issue_cycles", "reasons")
+    counts: dict[str, Any] = {key: design[key] for key in keys if key in design}
+    aliases = {ours: design["cycles"][its] for ours, its in data.get("same_figure", {}).items()}
+    counts["cycles"] = design["cycles"] | aliases
+    found = next((a for a in areas_of(data, design, op) if device in (None, a["device"])), None)
+    if changed or found is None:
         return Published(**counts)
-    area = dict(paper["devices"][device])
-    clock_mhz = area.pop("clock_mhz")
-    return Published(Resources(**area), clock_mhz, entry["atp"][device], **counts)
+    size, note = Resources(**found["resources"]), data.get("area_note")
+    area = Area(found["device"], size, found["clock_mhz"], found.get("slices"), note)
+    return Published(area, design.get("atp", {}).get(area.device), **counts)
 
 
-def _hardware(ring: rings.Ring) -> tuple[int, int, int, bool]:
-    """All that shapes the circuit. Another root changes only what the ROMs hold."""
-    return ring.n, ring.q, ring.layers, ring.cyclic
+def _same_hardware(one: rings.Ring, other: rings.Ring) -> bool:
+    """Another root changes only what the ROMs hold."""
+    return all(getattr(one, key) == getattr(other, key) for key in ("n", "q", "layers", "cyclic"))

@@ -4,12 +4,18 @@ from typing import Any
 
 from pqntt import rings
 from pqntt._checks import unknown
+from pqntt.models import rlwe
 from pqntt.models._base import Model
+from pqntt.models.banked import BankedModel
 from pqntt.models.cru import CruModel
+from pqntt.models.hspm import HspmModel
+from pqntt.models.mdc import R2MdcModel, R22MdcModel
 
-__all__ = ["Model", "model", "names"]
+__all__ = ["Model", "model", "names", "rlwe"]
 
-_MODELS: dict[str, type[Model]] = {kind.name: kind for kind in (CruModel,)}
+_MODELS: dict[str, type[Model]] = {
+    kind.name: kind for kind in (CruModel, BankedModel, HspmModel, R2MdcModel, R22MdcModel)
+}
 
 
 def names() -> list[str]:

@@ -20,6 +20,7 @@ from pqntt.sim import Run
 MAX_RUN_BITS = 22
 MAX_BATCH_BITS = 26
 MAX_TRACE_BITS = 16
+MAX_Q_BITS = 32
 
 
 class Model(ABC):
@@ -28,6 +29,7 @@ class Model(ABC):
     name: ClassVar[str]
     operations: ClassVar[tuple[str, ...]]
     option_names: ClassVar[tuple[str, ...]]
+    _definitions: ClassVar[dict[str, Operation]] = OPERATIONS
 
     def __init__(self, ring: Ring) -> None:
         self.ring = ring
@@ -43,9 +45,27 @@ class Model(ABC):
         """How many polynomials the memory holds."""
 
     @property
+    def cycles_source(self) -> str:
+        """Counts are always simulated; "calibrated" says that a parameter was fitted to a paper."""
+        return "simulated"
+
+    @property
+    def _usual_polynomials(self) -> int:
+        """How many an estimate sends through: as many as its paper's figures are for."""
+        return 1
+
+    @property
     def notes(self) -> list[str]:
         """What a user may not expect of this design point."""
         return []
+
+    def multipliers(self, op: str) -> int:
+        """How many multipliers the hardware for this operation has; a wide one takes more DSPs."""
+        self._operation(op)
+        return self._multipliers(op)
+
+    @abstractmethod
+    def _multipliers(self, op: str) -> int: ...
 
     def run(self, op: str, *operands: ArrayLike, trace: bool = False, verify: bool = False) -> Run:
         """Clock the operands through the hardware.
@@ -70,9 +90,10 @@ class Model(ABC):
         full = self._check_size(shape, trace)
         data = [np.broadcast_to(residues(a, self.ring.q), full) for a in arrays.values()]
         run = self._simulate(op, data, trace)
-        output = run.output.reshape((*shape[:-2], shape[-1]) if operation.sums else shape)
+        leading = shape[: -2 if operation.sums else -1]
+        output = run.output.reshape(*leading, *[operation.results] * (operation.results > 1), -1)
         if flag("verify", verify):
-            self._verify(op, output, operation.reference(self.ring, *arrays.values()))
+            self._verify(op, output, operation.reference(self.ring, *data).reshape(output.shape))
         return replace(run, output=output)
 
     @abstractmethod
@@ -82,7 +103,7 @@ class Model(ABC):
     def _operation(self, op: str) -> Operation:
         if not isinstance(op, str) or op not in self.operations:
             raise unknown(f"{self.name} operation", op, self.operations)
-        return OPERATIONS[op]
+        return self._definitions[op]
 
     def _check_size(self, shape: tuple[int, ...], trace: bool) -> tuple[int, ...]:
         """`shape` as (batch, l, n), if it is within the limits."""
@@ -116,3 +137,23 @@ class Model(ABC):
     def __repr__(self) -> str:
         options = "".join(f", {key}={value!r}" for key, value in self.options.items())
         return f"<{self.name} model of {self.ring.name}{options}>"
+
+
+def check_ring(model: str, ring: Ring, layers_short: int) -> None:
+    """The rule of every model with a transform. It may stop this many layers short."""
+    missing = ring.base_degree.bit_length() - 1
+    if not ring.layers:
+        fault = "has no NTT"
+    elif ring.cyclic:
+        fault = "is cyclic"
+    elif ring.q.bit_length() > MAX_Q_BITS:
+        fault = f"has a q of {ring.q.bit_length()} bits"
+    elif missing > layers_short:
+        fault = f"is {missing} layer{'s' * (missing > 1)} short"
+    else:
+        return
+    depth = "full or one-layer-short" if layers_short else "full"
+    raise InputError(
+        f"{model} takes a negacyclic ring with a prime q of up to {MAX_Q_BITS} bits and a {depth} "
+        f"transform, such as ml-dsa, falcon-1024 or rlwe-256; {ring.name} {fault}"
+    )

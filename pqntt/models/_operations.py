@@ -16,8 +16,12 @@ class Operation:
     result: str
     reference: Callable[..., Int64Array]  # (ring, *operands) -> the right output
     sums: bool = False  # whether the l polynomials are summed into one
+    results: int = 1  # polynomials out for each one in; several get an axis before the last
+    stimulus: Callable[[Ring, int, int], list[Int64Array]] | None = None  # where uniform won't do
 
     def random_operands(self, ring: Ring, polynomials: int, seed: int) -> list[Int64Array]:
+        if self.stimulus:
+            return self.stimulus(ring, polynomials, seed)
         shape = (polynomials, ring.n)
         return [random_residues(seed, name, shape, ring.q) for name in self.operands]
 

@@ -102,11 +102,11 @@ class Port:
 
 
 class Rom(Generic[T]):
-    """Read-only memory with one port."""
+    """Read-only memory."""
 
-    def __init__(self, clock: Clock, name: str, words: Sequence[T]) -> None:
+    def __init__(self, clock: Clock, name: str, words: Sequence[T], ports: int = 1) -> None:
         self.name, self.words = name, words
-        self._port = Port(clock, f"{name}'s read port")
+        self._port = Port(clock, f"{name}'s read port", ports)
 
     def read(self, address: int) -> T:
         self._port.use()

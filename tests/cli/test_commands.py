@@ -40,7 +40,22 @@ def test_the_table_rounds_as_the_paper_does(cli):
 def test_stalls_and_missing_area_are_shown(cli):
     text = cli("estimate --ring kyber --set butterflies=8 --op ntt --polynomials 1").stdout
     assert "no area or clock" in text
-    assert re.search(r"^ntt +112 +132 +132 +12 +132$", text, re.MULTILINE)
+    assert re.search(r"^ntt +112 +12 +132$", text, re.MULTILINE)
+
+
+@pytest.mark.parametrize(
+    ("ring", "names"),
+    [("ml-kem", "cru banked hspm"), ("falcon-512", "cru banked hspm r2mdc"), ("saber", "hspm")],
+)
+def test_all_compares_the_models_that_take_the_ring(cli, ring, names):
+    rows = json.loads(cli(f"estimate --model all --ring {ring} --format json").stdout)
+    assert " ".join(dict.fromkeys(row["model"] for row in rows)) == names
+    assert {row["polynomials"] for row in rows} == {1}
+
+
+@pytest.mark.parametrize("name", pqntt.models.names())
+def test_every_model_runs_with_no_other_option(cli, name):
+    assert "the result equals the library's" in cli(f"simulate --model {name} --vcd a.vcd").stdout
 
 
 def test_formats(cli):
@@ -147,6 +162,13 @@ def test_a_wrong_result_exits_with_1(cli, monkeypatch):
         ("check --manifest short.txt --output short.txt", "not a manifest"),
         ("check --ring ml-kem --input short.txt --output short.txt --banks 2", "banks = 2"),
         ("check --ring ml-kem --input short.txt --output short.txt --words 2:9", "has 3 words"),
+        ("estimate --model all --set units=4", "--set needs one --model"),
+        ("estimate --model all --op fft", "unknown operation for ml-kem 'fft'"),
+        ("estimate --model all --n 8 --q 17 --cyclic", "no model takes"),
+        ("estimate --model r2mdc --ring ml-kem", "ml-kem is 1 layer short"),
+        ("simulate --model hspm --op ntt", "choose from multiply, muladd"),
+        ("simulate --model banked --reordering", "only a cru model"),
+        ("reproduce --paper dam", "'dam2024'"),
         ("rings --n 256", "--n belongs to --search"),
         ("rings --search 23", "needs --n"),
         ("rings --search 12 --n 256", "no prime of 12 bits"),

@@ -5,56 +5,61 @@ import oracles
 import pytest
 
 import pqntt
-from pqntt.models._operations import OPERATIONS
 
+RINGS = {"cru": ["ml-kem", "ml-dsa"], "banked": ["ml-kem", "ml-dsa"], "hspm": ["rlwe-256", "saber"]}
 CASES = [
     (name, ring, op)
     for name in pqntt.models.names()
-    for ring in ("ml-kem", "ml-dsa")
+    for ring in RINGS.get(name, ["rlwe-256"])
     for op in pqntt.model(name, ring).operations
 ]
 each_case = pytest.mark.parametrize(("name", "ring", "op"), CASES)
 
 
-def operands_for(model, op, *shape):
-    count = len(OPERATIONS[op].operands)
-    return [oracles.random(model.ring, *shape, seed=seed) for seed in range(count)]
+def operands_for(model, op, count, seed=0):
+    return model._operation(op).random_operands(model.ring, count, seed)
 
 
 @each_case
-def test_cycles_do_not_depend_on_the_data(name, ring, op):
+def test_the_output_is_the_librarys_and_cycles_do_not_depend_on_it(name, ring, op):
     model = pqntt.model(name, ring)
-    count = len(OPERATIONS[op].operands)
-    rows = [*oracles.extremes(model.ring)[:3], oracles.random(model.ring)]
-    runs = [model.run(op, *[row] * count, verify=True) for row in rows]
+    random = operands_for(model, op, 1)
+    names = model._operation(op).operands
+    tops = [np.full_like(x, 1 if key == "m" else -1) for key, x in zip(names, random, strict=True)]
+    runs = [model.run(op, *x, verify=True) for x in (random, tops, [0 * x for x in random])]
     assert all(run.breakdown == runs[0].breakdown for run in runs)
 
 
 @each_case
 def test_a_batch_equals_its_single_runs(name, ring, op):
     model = pqntt.model(name, ring)
-    operands = operands_for(model, op, 2, 2)
-    batch = model.run(op, *operands)
-    for i in range(2):
-        single = model.run(op, *(operand[i] for operand in operands))
-        assert np.array_equal(batch.output[i], single.output)
+    singles = [operands_for(model, op, 2, seed) for seed in range(2)]
+    batch = model.run(op, *np.stack(singles, axis=1), verify=True)
+    for output, operands in zip(batch.output, singles, strict=True):
+        single = model.run(op, *operands)
+        assert np.array_equal(output, single.output)
         assert (batch.cycles, batch.breakdown) == (single.cycles, single.breakdown)
 
 
 @each_case
 def test_every_clock_is_accounted_for(name, ring, op):
     model = pqntt.model(name, ring)
-    run = model.run(op, *operands_for(model, op), trace=True)
+    run = model.run(op, *(x[0] for x in operands_for(model, op, 1)), trace=True)
     assert sum(run.breakdown.values()) == run.cycles == len(run.trace)
     assert min(run.breakdown.values()) >= 0
-    assert (run.output.shape, run.output.dtype) == ((256,), np.int64)
+    assert (run.output.shape, run.output.dtype) == (
+        (2, 256) if op == "encrypt" else (256,),
+        np.int64,
+    )
+    for signal, width in run.trace.signals.items():
+        assert all(x is None or 0 <= x < 2**width for x in run.trace[signal]), signal
 
 
 @each_case
 def test_the_model_computes_for_itself(name, ring, op, monkeypatch):
     model = pqntt.model(name, ring)
-    operands = operands_for(model, op, 2)
-    expected = OPERATIONS[op].reference(model.ring, *operands)
+    operands = operands_for(model, op, 1)
+    expected = model._operation(op).reference(model.ring, *operands)
     for method in "ntt", "intt", "pwm", "multiply", "dot", "matvec", "ntt_layers", "_engine":
         monkeypatch.setattr(pqntt.Ring, method, None)
     monkeypatch.setitem(vars(model.ring), "_engine", None)

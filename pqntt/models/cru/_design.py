@@ -6,10 +6,9 @@ from typing import Any
 
 from pqntt._checks import integer, power_of_two
 from pqntt.arith._circuits import dsps_per_product
-from pqntt.errors import InputError
+from pqntt.models._base import check_ring
 from pqntt.rings import Ring
 
-MAX_Q_BITS = 32
 MAX_BUTTERFLIES = 32
 MAX_LATENCY = 32
 MAX_MEMORY = 1 << 16  # coefficients in RAM0 and RAM1 together
@@ -106,7 +105,7 @@ def choose_design(
     pwm_multipliers: Any = None,
 ) -> Design:
     """Check a user's options, and fill in the paper's where they are None."""
-    _check_ring(ring)
+    check_ring("cru", ring, layers_short=1)
     most = min(MAX_BUTTERFLIES, 1 << ring.layers - 1)
     if butterflies is None:
         butterflies = min(most, 4 if dsps_per_product(ring.q.bit_length()) == 1 else 2)
@@ -127,20 +126,3 @@ def choose_design(
     what = f"pwm_multipliers (the {butterflies} of the butterflies included)"
     pwm_multipliers = power_of_two(what, pwm_multipliers, butterflies, 2 * MAX_BUTTERFLIES)
     return Design(ring, butterflies, butterfly_latency, memory_depth, pwm_multipliers)
-
-
-def _check_ring(ring: Ring) -> None:
-    if not ring.layers:
-        fault = "has no NTT"
-    elif ring.cyclic:
-        fault = "is cyclic"
-    elif ring.q.bit_length() > MAX_Q_BITS:
-        fault = f"has a q of {ring.q.bit_length()} bits"
-    elif ring.base_degree > 2:
-        fault = f"is {ring.base_degree.bit_length() - 1} layers short"
-    else:
-        return
-    raise InputError(
-        f"cru takes a negacyclic ring with a prime q of up to {MAX_Q_BITS} bits and a full or "
-        f"one-layer-short transform, such as ml-kem, ml-dsa or falcon-512; {ring.name} {fault}"
-    )

@@ -39,6 +39,10 @@ class CruModel(Model):
         return self._design.capacity
 
     @property
+    def _usual_polynomials(self) -> int:
+        return self.capacity
+
+    @property
     def notes(self) -> list[str]:
         d = self._design
         fed = d.multiplier_rows * d.butterflies
@@ -48,6 +52,9 @@ class CruModel(Model):
             f"only {fed} of the {d.pwm_multipliers} multipliers have work: "
             f"RAM2 gives {d.butterflies} coefficients a clock"
         ]
+
+    def _multipliers(self, op: str) -> int:
+        return self._design.pwm_multipliers
 
     def _simulate(self, op: str, operands: list[Int64Array], trace: bool) -> Run:
         mode, sums = Mode[op.upper()], OPERATIONS[op].sums

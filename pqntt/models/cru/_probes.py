@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from pqntt.models._data import counter_bits, numbered
 from pqntt.models.cru._control_unit import FILL, ISSUE
 from pqntt.models.cru._design import Design
 from pqntt.models.cru._registers import Control, Status
@@ -14,24 +15,21 @@ _RAMS = ("ram0", "ram1", "ram2")
 
 
 def widths(design: Design) -> dict[str, int]:
-    def counting_to(count: int) -> int:
-        return max((count - 1).bit_length(), 1)
-
     def word(name: str) -> dict[str, int]:
-        return _lanes(name, [design.bits] * design.butterflies)
+        return numbered(name, [design.bits] * design.butterflies)
 
     signals = {"control.mode": 3, "control.n_sel": 2, "control.q_sel": 2}
-    signals |= {"control.l_sel": max(counting_to(design.capacity), 2), "control.keep": 1}
+    signals |= {"control.l_sel": max(counter_bits(design.capacity), 2), "control.keep": 1}
     signals |= {"status.busy": 1, "status.done": 1, "cu.issue": 1, "cu.stall": 1, "cu.kind": 3}
-    signals |= {"cu.stage": counting_to(design.ring.layers)}
+    signals |= {"cu.stage": counter_bits(design.ring.layers)}
     for ram in _RAMS:
-        address = counting_to(design.memory_depth * (2 if ram == "ram2" else 1))
+        address = counter_bits(design.memory_depth * (2 if ram == "ram2" else 1))
         signals |= {f"{ram}.re": 1, f"{ram}.raddr": address} | word(f"{ram}.rdata")
         signals |= {f"{ram}.we": 1, f"{ram}.waddr": address} | word(f"{ram}.wdata")
-    signals |= {"rom.addr": counting_to(2 * design.stage_words)} | word("rom.data")
-    signals |= {"cpe.swap": counting_to(design.butterflies)}
+    signals |= {"rom.addr": counter_bits(2 * design.stage_words)} | word("rom.data")
+    signals |= {"cpe.swap": counter_bits(design.butterflies)}
     signals |= word("cpe.upper") | word("cpe.lower") | word("cpe.product")
-    signals |= {"cru.m": counting_to(design.stage_words), "cru.sw": 1}
+    signals |= {"cru.m": counter_bits(design.stage_words), "cru.sw": 1}
     return signals | word("cru.upper") | word("cru.lower")
 
 
@@ -55,8 +53,8 @@ def reads(step: Step | None, loaded: Loaded | None) -> Values:
             values |= {f"{ram}.re": 1, f"{ram}.raddr": address}
         values["rom.addr"] = _if(step.kind in (Kind.CT, Kind.GS, Kind.EVEN), step.rom_address)
     if loaded:
-        values |= _lanes("ram0.rdata", loaded.upper) | _lanes("ram1.rdata", loaded.lower)
-        values |= _lanes("ram2.rdata", loaded.factor) | _lanes("rom.data", loaded.twiddles)
+        values |= numbered("ram0.rdata", loaded.upper) | numbered("ram1.rdata", loaded.lower)
+        values |= numbered("ram2.rdata", loaded.factor) | numbered("rom.data", loaded.twiddles)
     return values
 
 
@@ -70,19 +68,15 @@ def results(
     if pair:
         step = pair.step
         values |= {"cpe.swap": step.swap, "cru.m": step.tap, "cru.sw": int(step.sw)}
-        values |= _lanes("cpe.upper", pair.upper) | _lanes("cpe.lower", pair.lower)
+        values |= numbered("cpe.upper", pair.upper) | numbered("cpe.lower", pair.lower)
     if product:
-        values |= _lanes("cpe.product", product.word)
+        values |= numbered("cpe.product", product.word)
     if result:
-        values |= _lanes("cru.upper", result.upper) | _lanes("cru.lower", result.lower)
+        values |= numbered("cru.upper", result.upper) | numbered("cru.lower", result.lower)
     for ram, address, word in writes:
         name = ram.name.lower()
-        values |= {f"{name}.we": 1, f"{name}.waddr": address} | _lanes(f"{name}.wdata", word)
+        values |= {f"{name}.we": 1, f"{name}.waddr": address} | numbered(f"{name}.wdata", word)
     return values
-
-
-def _lanes(name: str, word: Word) -> Values:
-    return {f"{name}{lane}": value for lane, value in enumerate(word)}
 
 
 def _if(condition: bool, value: int) -> int | None:

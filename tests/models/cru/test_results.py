@@ -11,35 +11,20 @@ from hypothesis import strategies as st
 import pqntt
 
 
-def check_all_operations(model, a, b):
-    """`a` and `b` are (l, n), in coefficient form."""
-    ring = model.ring
-    a_hat, b_hat = ([oracles.evaluate(row, ring) for row in x] for x in (a, b))
-    products = [oracles.schoolbook(x, y, ring.q) for x, y in zip(a, b, strict=True)]
-    total = (np.sum(products, axis=0) % ring.q).tolist()
-    assert model.run("ntt", a).output.tolist() == a_hat
-    assert model.run("intt", a_hat).output.tolist() == a.tolist()
-    transformed = [oracles.evaluate(row, ring) for row in products]
-    assert model.run("pwm", a_hat, b_hat).output.tolist() == transformed
-    assert model.run("dot", a_hat, b_hat).output.tolist() == oracles.evaluate(total, ring)
-    assert model.run("polymul", a, b_hat).output.tolist() == products
-    assert model.run("matvec", a, b_hat).output.tolist() == total
-
-
 @pytest.mark.parametrize("name", oracles.STANDARDS)
 @settings(max_examples=5)
 @given(data=st.data())
 def test_the_four_parameter_sets(name, data):
     model = pqntt.model("cru", name)
     count = data.draw(st.integers(1, model.capacity))
-    check_all_operations(model, *data.draw(oracles.polynomials(model.ring, 2, count)))
+    oracles.check_all_operations(model, *data.draw(oracles.polynomials(model.ring, 2, count)))
 
 
 @pytest.mark.parametrize("name", oracles.STANDARDS)
 def test_extremes_over_several_executions(name):
     model = pqntt.model("cru", name)
     a = oracles.extremes(model.ring)
-    check_all_operations(model, a, a[[1, 1, 4, 3, 1, 5]])
+    oracles.check_all_operations(model, a, a[[1, 1, 4, 3, 1, 5]])
 
 
 @pytest.mark.parametrize("name", oracles.PEERS)
@@ -98,7 +83,7 @@ MODULI = [7681, 65537, 133121, 16515073, 33292289, 2147473409, 4294966657]
 )
 def test_any_design_point(model, data):
     count = data.draw(st.integers(1, 4))
-    check_all_operations(model, *data.draw(oracles.polynomials(model.ring, 2, count)))
+    oracles.check_all_operations(model, *data.draw(oracles.polynomials(model.ring, 2, count)))
 
 
 @pytest.mark.parametrize("q", MODULI)
@@ -116,4 +101,4 @@ def test_a_grid_of_design_points(log_n):
     grid = itertools.product([0, 1], range(min(log_n, 6)), [1, 2, 3, 4, 5, 7, 8, 32], [1, 2])
     for short, log_p, latency, rows in grid:
         model = small_model(log_n, short, 7681, log_p, latency, rows, slots=2)
-        check_all_operations(model, *oracles.random(model.ring, 2, 3))
+        oracles.check_all_operations(model, *oracles.random(model.ring, 2, 3))

@@ -1,0 +1,5 @@
+"""The papers' results beside ours."""
+
+from pqntt.explore._reproduce import reproduce
+
+__all__ = ["reproduce"]
