@@ -86,6 +86,8 @@ class Diagnosis:
             return []
         least, most = int(numbers.min()), int(numbers.max())
         options = [f"--value-bits {OUTPUT}={bits}"] if bits else []
+        if bits and self.codec.word_bits != self.codec.value_bits:  # else the lane follows
+            options.append(f"--lane-bits {OUTPUT}={max(bits, self.codec.lane_bits)}")
         centred = -(q // 2) <= least and most <= (q - 1) // 2 and not self.codec.port.span
         if bits or (centred and not self.codec.signed):
             options.append(f"--encoding {OUTPUT}=signed")

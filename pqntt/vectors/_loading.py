@@ -62,9 +62,10 @@ def read_banks(
         raise InputTypeError(f"give a path, or one for each bank, not {show(files)}")
     banks = []
     for path in map(Path, listed):
-        own_hint = radix_beside(path) or hint
+        content = read_bytes(path)
+        own_hint = radix_beside(path, content) or hint
         with naming(path):
-            bank = Bank(path, parse(read_bytes(path), radix, own_hint, dump), own_hint)
+            bank = Bank(path, parse(content, radix, own_hint, dump), own_hint)
         banks.append(bank if words is None else bank.window(words))
     return banks
 

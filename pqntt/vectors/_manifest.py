@@ -67,12 +67,7 @@ def _interpret(data: dict[str, Any], folder: Path) -> Manifest:
         for name, entry in entries.items():
             if Path(name).name != name:
                 raise InputError(f"a file must lie beside the manifest, not at {show(name)}")
-            # git may have changed the line ends, which changes no value
-            content = read_bytes(folder / name)
-            digests = (
-                hashlib.sha256(c).hexdigest() for c in (content, content.replace(b"\r", b""))
-            )
-            if entry["sha256"] not in digests:
+            if not _is_unchanged(read_bytes(folder / name), entry):
                 raise InputError(f"{name} has changed since it was written; give it as --input")
         operands.append([folder / k for k in sorted(entries, key=lambda k: entries[k]["bank"])])
     layouts = {port.role: with_keys(Layout(), data["layouts"][port.role]) for port in task.ports}
@@ -80,11 +75,17 @@ def _interpret(data: dict[str, Any], folder: Path) -> Manifest:
     return Manifest(task, layouts, operands, _radix(data), labels)
 
 
-def radix_beside(path: Path) -> str | None:
-    """The radix of a file that a manifest in its folder lists."""
+def _is_unchanged(content: bytes, entry: dict[str, Any]) -> bool:
+    """git may have changed the line ends, which changes no value."""
+    forms = (content, content.replace(b"\r", b""))
+    return any(hashlib.sha256(form).hexdigest() == entry["sha256"] for form in forms)
+
+
+def radix_beside(path: Path, content: bytes) -> str | None:
+    """The radix of a file that is just as a manifest in its folder lists it."""
     try:
         data = json.loads(decode(read_bytes(path.parent / NAME)))
-        return _radix(data) if path.name in data["files"] else None
+        return _radix(data) if _is_unchanged(content, data["files"][path.name]) else None
     except (ValueError, LookupError, TypeError, RecursionError):
         return None
 

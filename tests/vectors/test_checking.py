@@ -301,6 +301,16 @@ def test_dump_files(dumped, make, due):
     assert all(due[kind] in found[kind] for kind in due), found
 
 
+def test_narrow_signed_values_in_wide_lanes(cli):
+    line = "vectors --ring ml-kem --count 1 --per-word 2 --lane-bits 16"
+    cli(f"{line} --out due")
+    cli(f"{line} --out got --value-bits 12 --encoding signed")
+    line = "check --manifest due/manifest.json --output got/expected.hex"
+    options = cli(line).stdout.partition("options: ")[2]
+    assert "--encoding output=signed" in options
+    assert cli(f"{line} {options}").exit_code == 0
+
+
 def test_an_unknown_digit_is_placed_in_its_lane(tmp_path):
     write(tmp_path, K, "ntt", count=1, layout=Layout(per_word=4))
     lines = (tmp_path / "expected.hex").read_text().split()
@@ -308,6 +318,15 @@ def test_an_unknown_digit_is_placed_in_its_lane(tmp_path):
     (tmp_path / "dump").write_text("\n".join(lines))
     [finding] = check_manifest(tmp_path / "manifest.json", tmp_path / "dump").findings
     assert (finding.kind, finding.details) == ("unknown", {"count": 1, "first": [[0, 10]]})
+
+
+def test_a_manifest_tells_the_radix_only_of_what_it_lists(tmp_path):
+    ring = pqntt.Ring(2, 3329)
+    write(tmp_path, ring, "ntt", count=1, stimulus="directed", force=True)
+    assert pqntt.vectors.read(tmp_path / "a.hex", ring).tolist() == [[3328, 3328]]
+    (tmp_path / "a.hex").write_text("100\n200\n")
+    with pytest.raises(InputError, match="nothing in the file tells which"):
+        pqntt.vectors.read(tmp_path / "a.hex", ring)
 
 
 def test_a_plain_input_beside_a_packed_dump(tmp_path):

@@ -17,6 +17,7 @@ from pqntt.sim import Run, Trace
 MAX_Q_BITS = 16  # two products and their gap must fit a DSP's 26 unsigned bits
 MAX_N = 4096
 MAX_ISSUE = 1 << 18  # clocks of one product
+MAX_RUN_ISSUE = 1 << 22  # and of one run, which takes minutes
 
 
 def _with_small_b(operation: Operation) -> Operation:
@@ -68,6 +69,9 @@ class HspmModel(Model):
 
     def _simulate(self, op: str, operands: list[Int64Array], trace: bool) -> Run:
         n, q, (runs, count, _) = self.ring.n, self.ring.q, operands[0].shape
+        most = (MAX_RUN_ISSUE * 2 * self._units) // (n * n)
+        if count > most:
+            raise InputError(f"with {self._units} units, one run takes at most {most} polynomials")
         named = dict(zip(_OWN[op].operands, (x.transpose(1, 2, 0) for x in operands), strict=True))
         if op == "encrypt":
             rlwe._check_message(named["m"])
