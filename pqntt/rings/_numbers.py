@@ -1,8 +1,12 @@
 """The number theory that a ring needs. sympy has all of it, but takes most of a second to load."""
 
+import math
+from collections.abc import Sequence
+
 import numpy as np
 
 from pqntt._checks import Int64Array
+from pqntt.arith._circuits import Value
 
 # These bases make Miller-Rabin exact below 2^64 (Sorenson and Webster, Math. Comp. 86, 2017).
 _WITNESSES = (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37)
@@ -46,6 +50,13 @@ def smallest_root(order: int, q: int) -> int:
     non_residue = next(x for x in range(2, q) if pow(x, (q - 1) // 2, q) == q - 1)
     root = pow(non_residue, (q - 1) // order, q)
     return min(powers(root, order, q)[1::2])  # the odd powers are all the roots of this order
+
+
+def chinese_remainder(residues: Sequence[Value], primes: Sequence[int]) -> Value:
+    """The least value with these residues. Arrays must have dtype object."""
+    q = math.prod(primes)
+    weights = (q // p * pow(q // p, -1, p) for p in primes)
+    return sum(x * weight for x, weight in zip(residues, weights, strict=True)) % q
 
 
 def bit_reversal(bits: int) -> Int64Array:

@@ -12,6 +12,7 @@ from pqntt.arith._operands import MAX_MODULUS
 from pqntt.errors import InputError
 from pqntt.rings._numbers import (
     bit_reversal,
+    chinese_remainder,
     is_prime,
     next_prime,
     powers,
@@ -148,4 +149,5 @@ def _choose_root(q: int, root: Any, layers: int, cyclic: bool) -> int:
 
 def _default_root(order: int, q: int) -> int:
     """The smallest root; for two primes, the one that is the smallest modulo each."""
-    return sum(smallest_root(order, p) * (q // p) * pow(q // p, -1, p) for p in _primes_of(q)) % q
+    primes = _primes_of(q)
+    return int(chinese_remainder([smallest_root(order, p) for p in primes], primes))

@@ -213,8 +213,9 @@ def _diagnosis(task: Task, values: list[Array], codecs: list[Codec], congruent: 
         counts = " and ".join(str(len(operand)) for operand in values)
         raise InputError(f"the operands must have as many cases, or just one, but have {counts}")
     operands = [np.broadcast_to(operand, (cases, *operand.shape[1:])) for operand in values]
-    return Diagnosis(task, operands, codecs, flag("congruent", congruent))
+    expected = task.expected(operands)[:, 0]
+    return Diagnosis(task, operands, expected, codecs, flag("congruent", congruent))
 
 
 def _report(diagnosis: Diagnosis, findings: list[Finding]) -> Report:
-    return Report(len(diagnosis.due), diagnosis.due.size, tuple(findings))
+    return Report(len(diagnosis.expected), diagnosis.expected.size, tuple(findings))

@@ -30,6 +30,7 @@ class Diagnosis:
 
     task: Task
     operands: list[Array]
+    expected: Array  # the library's result, (cases, size); a field, so that copies share it
     codecs: list[Codec]
     congruent: bool = False  # whether any representative will do
     labels: dict[int, str] = field(default_factory=dict)
@@ -38,10 +39,6 @@ class Diagnosis:
     @cached_property
     def codec(self) -> Codec:
         return self.codecs[-1]
-
-    @cached_property
-    def expected(self) -> Array:
-        return self.task.expected(self.operands)[:, 0]
 
     @cached_property
     def due(self) -> Array:

@@ -18,7 +18,7 @@ _MOST_WINDOWS = 64
 
 def dump_findings(diagnosis: Diagnosis, banks: list[Bank]) -> list[Finding]:
     codec = diagnosis.codec
-    due = len(diagnosis.due) * codec.item_words
+    due = len(diagnosis.expected) * codec.item_words
     if all(len(bank) == due for bank in banks):
         return _compare(diagnosis, banks)
     odd = next(bank for bank in banks if len(bank) != due)
@@ -29,10 +29,10 @@ def dump_findings(diagnosis: Diagnosis, banks: list[Bank]) -> list[Finding]:
             if not is_unexplained(rest):
                 return [Finding("length", f"{message}: {cause}", options, details), *rest]
         cases = len(odd) // codec.item_words
-        if 0 < cases < len(diagnosis.due):
+        if 0 < cases < len(diagnosis.expected):
             first = [bank.window(range(cases * codec.item_words)) for bank in banks]
             if not diagnosis.wrong(_stored(codec, first), slice(cases)).any():
-                message += f"; the first {cases} of the {len(diagnosis.due)} cases are right"
+                message += f"; the first {cases} of the {len(diagnosis.expected)} cases are right"
     return [Finding("length", message, details=details)]
 
 

@@ -1,6 +1,5 @@
 """The host's side: each operation as a sequence of the unit's commands."""
 
-import math
 from dataclasses import asdict
 from typing import Any
 
@@ -13,6 +12,7 @@ from pqntt.models._operations import OPERATIONS
 from pqntt.models.banked._butterfly_unit import Mode
 from pqntt.models.banked._unit import CAUSES, Design, Unit, Vector, signal_widths
 from pqntt.rings import Ring
+from pqntt.rings._numbers import chinese_remainder
 from pqntt.sim import Run, Trace
 from pqntt.sim._parts import Clock
 
@@ -113,10 +113,9 @@ class BankedModel(Model):
         return np.stack(outputs, axis=1)
 
     def _join(self, residues: list[Int64Array]) -> Int64Array:
-        q = math.prod(ring.q for ring in self._primes)
-        weights = [q // ring.q * pow(q // ring.q, -1, ring.q) for ring in self._primes]
-        total = sum(x.astype(object) * weight for x, weight in zip(residues, weights, strict=True))
-        return np.asarray(total % q, dtype=np.int64)
+        primes = [ring.q for ring in self._primes]
+        joined = chinese_remainder([x.astype(object) for x in residues], primes)
+        return np.asarray(joined, dtype=np.int64)
 
 
 def _pwm(unit: Unit, ring: Ring, accumulate: bool) -> None:

@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 
 from pqntt._checks import Int64Array
-from pqntt.arith._circuits import INT64_BITS, LANE_BITS
+from pqntt.arith._circuits import LANE_BITS
 from pqntt.models._base import Model
+from pqntt.models._data import from_values, to_values
 from pqntt.models._operations import OPERATIONS
 from pqntt.models.cru import _probes
 from pqntt.models.cru._accelerator import Accelerator
@@ -88,22 +89,19 @@ class CruModel(Model):
                 ram.load(0, self._words(operand, layout))
 
     def _words(self, operand: Int64Array, layout: Int64Array) -> list[Word]:
-        """(batch, l, n) -> RAM words. A lane holds a Python integer, or an array for a batch."""
-        runs = len(operand)
-        words = np.moveaxis(operand, 0, -1)[:, layout].reshape(-1, layout.shape[-1], runs)
-        if runs == 1:
-            return list(words[:, :, 0].tolist())
-        dtype = np.int64 if self._design.bits <= INT64_BITS else object
-        return [list(word) for word in np.ascontiguousarray(words, dtype=dtype)]
+        """(batch, l, n) -> RAM words."""
+        values = to_values(operand[:, :, layout].reshape(len(operand), -1), self.ring.q)
+        lanes = self._design.butterflies
+        return [values[i : i + lanes] for i in range(0, len(values), lanes)]
 
     def _unload(self, memory: Memory, mode: Mode, slot: int) -> Int64Array:
         """The polynomial in this slot of the result's memory, as (batch, n)."""
         layout = image(self._design, mode, "output")
         banks, size, _ = layout.shape
         rams = (memory.ram0, memory.ram1) if banks == 2 else (memory.ram2,)
-        words = [ram.dump(range(slot * size, (slot + 1) * size)) for ram in rams]
-        stored = np.array(words, dtype=np.int64).reshape(self.ring.n, -1)
-        return stored[np.argsort(layout, axis=None)].T
+        addresses = range(slot * size, (slot + 1) * size)
+        values = [value for ram in rams for word in ram.dump(addresses) for value in word]
+        return from_values(values)[:, np.argsort(layout, axis=None)]
 
 
 def ram_image(ring: Ring, op: str, role: str) -> tuple[Int64Array, int]:
