@@ -172,7 +172,11 @@ def _print_run(form: str, model: Model, op: str, source: str, run: Run) -> None:
             record[key] = getattr(run, key)
         for key in "cycles_per_polynomial", "issue_cycles_per_polynomial", "breakdown":
             record[key] = getattr(run, key)
-        click.echo(json.dumps(record | {"output": run.output.tolist()}))
+        click.echo(
+            json.dumps(
+                record | {"cycles_source": model.cycles_source, "output": run.output.tolist()}
+            )
+        )
         return
     if form == "csv":
         parts = options_text(run.breakdown)

@@ -52,6 +52,24 @@ def test_full_reductions_on_every_input(reduce, q, end):
     assert all(np.array_equal(reduce(x, q), x % q) for x in every(0, end))
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("q", [K, 12289])
+def test_unsigned_16_bit_montgomery_on_every_input(q):
+    # The result is the one t with t R - x = m q for an m in uint16.
+    for x in every(0, q << 16):
+        multiple = (arith.montgomery_reduce(x, q, 16, signed=False) << 16) - x
+        m = multiple // q
+        assert np.array_equal(m * q, multiple)
+        assert 0 <= m.min() <= m.max() < 2**16
+
+
+def test_kyber_round_1s_barrett_on_every_uint16():
+    x = np.arange(2**16)
+    t = arith.lazy_barrett_reduce(x, 7681, 13)
+    assert np.array_equal(t % 7681, x % 7681)
+    assert (t.min(), t.max()) == (0, 11768)
+
+
 def test_caddq_on_every_input():
     assert np.array_equal(arith.caddq(np.arange(-K, K), K), np.arange(-K, K) % K)
 

@@ -58,6 +58,12 @@ def test_every_model_runs_with_no_other_option(cli, name):
     assert "the result equals the library's" in cli(f"simulate --model {name} --vcd a.vcd").stdout
 
 
+def test_a_simulation_says_when_its_latencies_are_fitted(cli):
+    for name, source in ("r2mdc", "calibrated"), ("cru", "simulated"):
+        record = json.loads(cli(f"simulate --model {name} --format json").stdout)
+        assert record["cycles_source"] == source
+
+
 def test_formats(cli):
     line = "estimate --ring ml-kem --op pwm --format "
     [row] = csv.DictReader(io.StringIO(cli(line + "csv").stdout))

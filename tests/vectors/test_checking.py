@@ -311,6 +311,22 @@ def test_narrow_signed_values_in_wide_lanes(cli):
     assert cli(f"{line} {options}").exit_code == 0
 
 
+@each_ring
+@few
+@given(seeds, st.data())
+def test_unknown_values_and_a_wrong_length(tmp_path_factory, ring, seed, data):
+    folder, index = tmp_path_factory.mktemp("set"), data.draw(st.integers(0, ring.n - 1))
+    write(folder, ring, "ntt", count=1, seed=seed)
+    lines = (folder / "expected.hex").read_text().split()
+    for middle, kind, details in [
+        (["x" * len(lines[0])], "unknown", {"count": 1, "first": [[0, index]]}),
+        ([], "length", {"words": ring.n - 1, "due": ring.n}),
+    ]:
+        (folder / "dump").write_text("\n".join([*lines[:index], *middle, *lines[index + 1 :]]))
+        [finding] = check_manifest(folder / "manifest.json", folder / "dump").findings
+        assert (finding.kind, finding.details) == (kind, details)
+
+
 def test_an_unknown_digit_is_placed_in_its_lane(tmp_path):
     write(tmp_path, K, "ntt", count=1, layout=Layout(per_word=4))
     lines = (tmp_path / "expected.hex").read_text().split()
