@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -31,6 +32,18 @@ def outside_data():
 @pytest.fixture(scope="session")
 def reference(outside_data):
     return lambda name: json.loads((outside_data / "reference" / f"{name}.json").read_text())
+
+
+@pytest.fixture(scope="session")
+def need():
+    """Skips unless these programs are installed. In CI a missing one fails the test instead."""
+
+    def need(*programs):
+        for program in programs:
+            if not shutil.which(program) and not os.environ.get("PQNTT_REQUIRE_TOOLS"):
+                pytest.skip(f"{program} is not installed")
+
+    return need
 
 
 @pytest.fixture

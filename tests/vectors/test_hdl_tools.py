@@ -18,10 +18,9 @@ LAYOUTS = {"narrow": Layout(), "wide": Layout(per_word=8, lane_bits=14, encoding
 
 
 @pytest.fixture
-def run(tmp_path):
+def run(need, tmp_path):
     def run(*command, check=True):
-        if not shutil.which(command[0]) and not os.environ.get("PQNTT_REQUIRE_TOOLS"):
-            pytest.skip(f"{command[0]} is not installed")
+        need(command[0])
         done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=300)
         assert not check or done.returncode == 0, done.stdout + done.stderr
         return done

@@ -17,6 +17,19 @@ class Mode(IntEnum):
     POLYMUL = 0b111
 
 
+# The paper's text names the fields without their places. Field -> (lowest bit, width).
+CONTROL_FIELDS = {
+    "mode": (0, 3),
+    "n_sel": (3, 2),
+    "q_sel": (5, 2),
+    "keep": (7, 1),
+    "l_sel": (16, 16),
+}
+VALID_BIT = 8  # written as 1, it starts an execution
+RESET_BIT = 9  # written as 1, it ends one and empties the accumulator
+BUSY_BIT, DONE_BIT = 0, 1  # of the status register
+
+
 class Control(NamedTuple):
     """What the host writes to start an execution."""
 
@@ -25,6 +38,11 @@ class Control(NamedTuple):
     q_sel: int
     l_sel: int  # polynomials - 1
     keep: bool = False  # not in the paper: the sum stays in the accumulator, as more is to come
+
+    @property
+    def word(self) -> int:
+        """The register's 32 bits, without valid and reset."""
+        return sum(int(getattr(self, name)) << low for name, (low, _) in CONTROL_FIELDS.items())
 
 
 class Status(NamedTuple):
