@@ -30,6 +30,7 @@ class Model(ABC):
     operations: ClassVar[tuple[str, ...]]
     option_names: ClassVar[tuple[str, ...]]
     _definitions: ClassVar[dict[str, Operation]] = OPERATIONS
+    _datapath: ClassVar[bool] = True  # False for a processor, which has no area estimate and no bus
 
     def __init__(self, ring: Ring) -> None:
         self.ring = ring
