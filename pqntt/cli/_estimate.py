@@ -67,6 +67,7 @@ _LEGEND = [
     metavar="NAME",
     help="Whose published area and clock to use.  [default: the paper's first]",
 )
+@click.option("--soc", is_flag=True, help="Add the cycles of a processor's bus (calibrated).")
 @format_option
 def estimate(
     model_name: str,
@@ -74,6 +75,7 @@ def estimate(
     ops: tuple[str, ...],
     polynomials: int | None,
     device: str | None,
+    soc: bool,
     form: str,
     **ring_choice: Any,
 ) -> None:
@@ -99,7 +101,7 @@ def estimate(
     else:
         jobs = [(chosen_model(model_name, ring, settings), wanted) for ring in chosen]
     results = [
-        (model, cost.estimate(model, own or None, polynomials=polynomials, device=device))
+        (model, cost.estimate(model, own or None, polynomials=polynomials, device=device, soc=soc))
         for model, own in with_progress(jobs, "simulating")
     ]
     groups = [[result] for result in results]

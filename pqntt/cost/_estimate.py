@@ -4,11 +4,13 @@ from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
-from pqntt._checks import integer, show, unknown
+from pqntt._checks import flag, integer, show, unknown
+from pqntt.cost._bus import bus_keys, published_soc_cycles
 from pqntt.cost._published import Area, Published, published_for
 from pqntt.errors import InputTypeError
 from pqntt.models import Model
 from pqntt.sim import Run
+from pqntt.soc._transfer import transfer
 
 BOTH_WAYS = "ntt+intt"
 SLICES_PER_DSP = 102.4  # of the 7 series; an UltraScale+ slice is twice as large
@@ -20,12 +22,13 @@ def estimate(
     *,
     polynomials: int | None = None,
     device: str | None = None,
+    soc: bool = False,
 ) -> list[dict[str, Any]]:
     """Run each operation on random polynomials, verify it, and return one record for each.
 
     `ops` defaults to all of the model's and "ntt+intt", the sum that dam2024 takes its ATP from.
     `polynomials` and `device` default to the paper's: for cru, a full memory on "artix-7". A figure
-    that is not known is None.
+    that is not known is None. `soc` adds the calibrated cost of a processor's bus.
 
     >>> import pqntt
     >>> [row] = estimate(pqntt.model("cru", "ml-kem"), "ntt+intt")
@@ -34,7 +37,7 @@ def estimate(
     """
     if not isinstance(model, Model):
         raise InputTypeError(f"model must come from pqntt.model(), not be {show(model)}")
-    chosen = operations_of(model, ops)
+    chosen, soc = operations_of(model, ops), flag("soc", soc)
     count = (
         model._usual_polynomials if polynomials is None else integer("polynomials", polynomials, 1)
     )
@@ -59,9 +62,8 @@ def estimate(
         row |= counts | {"cycles_source": model.cycles_source}
         row |= _area(counts["cycles_per_result"], paper.area)
         bits = model.ring.n if op in ("encrypt", "decrypt") else None
-        rows.append(
-            row | _throughput(bits, row["time_us"], paper.area) | _beside(op, counts, paper)
-        )
+        row |= _throughput(bits, row["time_us"], paper.area) | _beside(op, counts, paper)
+        rows.append(row | _on_the_bus(model, row, sums) if soc else row)
     return rows
 
 
@@ -135,4 +137,14 @@ def _beside(op: str, counts: dict[str, Any], paper: Published) -> dict[str, Any]
         "paper_cycles": cycles,
         "paper_atp": paper.atp if comparable and op == BOTH_WAYS else None,
         "note": None if agrees else paper.reasons.get(op, "differs from the paper"),
+    }
+
+
+def _on_the_bus(model: Model, row: dict[str, Any], sums: bool) -> dict[str, Any]:
+    op, count = row["op"], row["polynomials"]
+    keys = bus_keys(model, row["cycles"], [transfer(model, part, count) for part in op.split("+")])
+    comparable = model.name == "cru" and row["paper_cycles"] is not None
+    return keys | {
+        "soc_cycles_per_result": keys["soc_cycles"] / (1 if sums else count),
+        "paper_soc_cycles": published_soc_cycles(model.ring, op) if comparable else None,
     }

@@ -1,0 +1,28 @@
+"""The keys that the bus adds to a record."""
+
+from typing import Any
+
+from pqntt import rings
+from pqntt.cost._published import _same_hardware, table
+from pqntt.models import Model
+from pqntt.soc._transfer import Transfer
+
+
+def bus_keys(model: Model, cycles: int, transfers: list[Transfer]) -> dict[str, Any]:
+    """The core waits while the datapath runs, so the two add up."""
+    bus = sum(each.bus for each in transfers)
+    return {
+        "bus_cycles": bus,
+        "soc_cycles": cycles + bus,
+        "preload_cycles": sum(each.preload for each in transfers),
+        "bus_share": bus / (cycles + bus),
+        "bus_source": "calibrated" if model._datapath else None,
+    }
+
+
+def published_soc_cycles(ring: rings.Ring, op: str) -> int | None:
+    """The SW/HW count of dam2024's Table 5."""
+    for row in table("dam2024-table5"):
+        if row["method"] == "SW/HW" and op in row and _same_hardware(rings.ring(row["ring"]), ring):
+            return int(row[op])
+    return None

@@ -1,0 +1,1 @@
+"""A datapath model as a device on a processor's bus."""
