@@ -3,43 +3,20 @@
 import csv
 import io
 import json
-import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field
-from decimal import ROUND_HALF_UP, Decimal
 from typing import Any, TypeVar
 
 import click
-from tabulate import LATEX_ESCAPE_RULES, tabulate
+
+from pqntt._tables import Table as Table
+from pqntt._tables import number as number
+from pqntt._tables import options_text as options_text
 
 FORMATS = ("table", "json", "csv", "markdown", "latex")
 
 T = TypeVar("T")
-
-
-@dataclass
-class Table:
-    """Text for people to read. `left` lists the columns that are words, not numbers."""
-
-    title: list[str]
-    headers: Sequence[str]
-    rows: Sequence[Sequence[str]]
-    notes: list[str] = field(default_factory=list)
-    left: Sequence[int] = (0,)
-
-
-def number(value: float | None, decimals: int = 2) -> str:
-    """With thousands marks, and without decimals where it is whole."""
-    if value is None:
-        return "-"
-    step = Decimal(10) ** -(0 if value == int(value) else decimals)
-    return f"{Decimal(value).quantize(step, ROUND_HALF_UP):,}"  # as the papers round
-
-
-def options_text(options: dict[str, Any]) -> str:
-    return " ".join(f"{key}={json.dumps(value)}" for key, value in options.items())
 
 
 def print_records(form: str, records: list[dict[str, Any]], tables: Iterable[Table]) -> None:
@@ -66,35 +43,7 @@ def print_csv(headers: Iterable[str], rows: Iterable[Iterable[Any]]) -> None:
 
 
 def print_tables(form: str, tables: Iterable[Table]) -> None:
-    click.echo("\n\n".join(_render(form, table) for table in tables))
-
-
-def _render(form: str, table: Table) -> str:
-    def escape(text: str) -> str:
-        return text if form == "table" else (_latex if form == "latex" else _markdown)(text)
-
-    # Only plain text can break a heading over two lines.
-    headers = [escape(h if form == "table" else h.replace("\n", " ")) for h in table.headers]
-    body = tabulate(
-        [[escape(cell) for cell in row] for row in table.rows],
-        headers,
-        tablefmt={"table": "simple", "markdown": "pipe", "latex": "latex_raw"}[form],
-        colalign=["left" if i in table.left else "right" for i in range(len(headers))],
-        disable_numparse=True,
-    )
-    parts = [*map(escape, table.title), *([body] if headers else []), *map(escape, table.notes)]
-    text = ("\n" if form == "table" else "\n\n").join(parts)
-    return "\n".join(line.rstrip() for line in text.split("\n"))
-
-
-def _markdown(text: str) -> str:
-    return re.sub(r"[\\`*|<>\[\]]", r"\\\g<0>", text)
-
-
-def _latex(text: str) -> str:
-    # A row that starts with [ would be read as the argument of the line break before it.
-    rules = {**LATEX_ESCAPE_RULES, "[": "{[}", "]": "{]}"}
-    return "".join(rules.get(character, character) for character in text)
+    click.echo("\n\n".join(table.render(form) for table in tables))
 
 
 @contextmanager

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from pqntt._checks import Int64Array, flag, unknown
+from pqntt._tables import Table
 from pqntt.errors import InputError
 from pqntt.rings import _textbook
 from pqntt.rings._batches import map_chunks, polynomials, residues
@@ -186,6 +187,20 @@ class Ring:
     def __repr__(self) -> str:
         kind = ", cyclic=True" if self.cyclic else ""
         return f"Ring(n={self.n}, q={self.q}, root={self.root}, layers={self.layers}{kind})"
+
+    def _repr_html_(self) -> str:
+        """For Jupyter."""
+        rows = [
+            ["modulo", f"x^{self.n} {'-' if self.cyclic else '+'} 1"],
+            ["q", f"{self.q} ({(self.q - 1).bit_length()} bits)"],
+        ]
+        if self.layers:
+            order, d = 1 << self.layers + (not self.cyclic), self.base_degree
+            rows += [["root", f"{self.root}, of order {order}"], ["layers", str(self.layers)]]
+            rows += [["NTT domain", f"{self.n // d} blocks of {d} coefficient{'s' * (d > 1)}"]]
+        else:
+            rows += [["NTT", "none: multiply alone"]]
+        return Table([], ["Ring", self._name or ""], rows, left=(0, 1)).html()
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle the parameters alone; the tables are built again on demand."""
