@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from pqntt._checks import Int64Array
+from pqntt._tables import Table, number
 from pqntt.sim._trace import Trace
 
 
@@ -38,3 +39,14 @@ class Run:
     @property
     def issue_cycles_per_polynomial(self) -> float:
         return self.issue_cycles / self.polynomials
+
+    def _repr_html_(self) -> str:
+        """For Jupyter."""
+        counts = [*self.breakdown.items(), ("total", self.cycles)]
+        rows = [[cause, number(count), f"{count / self.cycles:.1%}"] for cause, count in counts]
+        first = " ".join(map(str, self.output.flat[:8].tolist()))
+        notes = [
+            f"l = {self.polynomials}: {number(self.cycles_per_polynomial)} cycles a polynomial",
+            f"output {self.output.shape}: {first}{' ...' * (self.output.size > 8)}",
+        ]
+        return Table([], ["cause", "cycles", "share"], rows, notes).html()
