@@ -4,9 +4,11 @@ from contextlib import suppress
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from pqntt import cost, models, rings
 from pqntt._checks import unknown
+from pqntt.cli import _estimate_tables as tables
 from pqntt.cli._options import (
     chosen_model,
     chosen_rings,
@@ -15,36 +17,12 @@ from pqntt.cli._options import (
     model_options,
     ring_options,
 )
-from pqntt.cli._output import Table, number, options_text, print_records, with_progress
-from pqntt.cost._estimate import operations_of
+from pqntt.cli._output import Table, print_records, with_progress
+from pqntt.cost._arguments import operations_of
+from pqntt.cost._sources import SOURCES
+from pqntt.cost._workload_estimate import check_support
 from pqntt.errors import InputError
 from pqntt.models import Model
-
-# key -> heading, decimals
-_COLUMNS = {
-    "issue": ("\nissue", 0),
-    "paper_issue_cycles": ("paper\nissue", 0),
-    "cycles_alone": ("\nalone", 0),
-    "cycles": ("total\nfor l", 0),
-    "stall_cycles": ("of which\nstalls", 0),
-    "cycles_per_result": ("\neach", 2),
-    "paper_cycles": ("paper\neach", 0),
-    "clock_mhz": ("\nMHz", 0),
-    "time_us": ("time\n(us)", 2),
-    "ens": ("\nENS", 0),
-    "atp": ("\nATP", 0),
-    "paper_atp": ("paper\nATP", 0),
-    "atp_us": ("ENS\nx us", 0),
-    "throughput_mbps": ("\nMbit/s", 0),
-    "equivalent_slices": ("equiv.\nslices", 0),
-    "throughput_per_slice": ("kbit/s\na slice", 2),
-}
-_LEGEND = [
-    "Cycles are simulated on l random polynomials; every result is verified against the library.",
-    "each: cycles per polynomial, or for dot and matvec per matrix row. Time and ATP are for each.",
-    "issue: of each, the cycles without pipeline fill and stalls. alone: the cycles when l = 1.",
-    "ATP: ENS x cycles. paper: as printed in the model's paper; `pqntt reproduce` cites it.",
-]
 
 
 @click.command(short_help="Cycles, time, area and ATP of a design point.")
@@ -58,6 +36,15 @@ _LEGEND = [
     help="One of the model's, or ntt+intt; may be repeated.  [default: all]",
 )
 @click.option(
+    "--workload",
+    "workloads",
+    metavar="NAME",
+    multiple=True,
+    help="A scheme's transforms and products, in place of --ring and --op; may be repeated. "
+    "ml-kem-{512,768,1024}-{keygen,encaps,decaps}, "
+    "ml-dsa-{44,65,87}-{keygen,sign-setup,sign,verify} or falcon-{512,1024}-verify.",
+)
+@click.option(
     "--polynomials",
     type=int,
     help="How many go through one after another.  [default: 1; for cru, a full memory]",
@@ -67,109 +54,151 @@ _LEGEND = [
     metavar="NAME",
     help="Whose published area and clock to use.  [default: the paper's first]",
 )
+@click.option(
+    "--area",
+    type=click.Choice(SOURCES, case_sensitive=False),
+    help="The source of area.  [default: published where there is one, else estimated]",
+)
 @click.option("--soc", is_flag=True, help="Add the cycles of a processor's bus (calibrated).")
+@click.option(
+    "--area-errors", is_flag=True, help="Show the area estimate's leave-one-out errors instead."
+)
 @format_option
 def estimate(
     model_name: str,
     settings: tuple[str, ...],
     ops: tuple[str, ...],
+    workloads: tuple[str, ...],
     polynomials: int | None,
     device: str | None,
+    area: str | None,
     soc: bool,
+    area_errors: bool,
     form: str,
     **ring_choice: Any,
 ) -> None:
     """Clock real polynomials through a model, and show cycles, time, area and ATP.
 
-    The paper's figures stand beside ours. Area and clock are known for its design point only.
+    The paper's figures stand beside ours. Away from its design point the area is estimated, and no
+    clock is known.
 
     \b
     Examples:
       pqntt estimate
       pqntt estimate --ring ml-kem --set pwm_multipliers=8
       pqntt estimate --n 512 --q 18433 --set butterflies=8 --format json
-      pqntt estimate --model all --ring rlwe-256 --op ntt --op encrypt
+      pqntt estimate --model all --ring rlwe-256 --op ntt --op encrypt --area estimated
+      pqntt estimate --ring ml-dsa --soc
+      pqntt estimate --workload ml-kem-768-encaps
     """
-    everything, wanted = model_name.lower() == "all", [op.lower() for op in ops]
-    chosen = chosen_rings(**ring_choice)
-    chosen = chosen or [rings.ring(k) for k in default_rings("cru" if everything else model_name)]
+    given = _given()
+    if area_errors:
+        _refuse(
+            "--area-errors", [flag for flag in given if flag not in ("--area-errors", "--format")]
+        )
+        errors = cost.area_errors()
+        print_records(form, errors, tables.area_error_tables(errors))
+        return
+    everything = model_name.lower() == "all"
     if everything and settings:
         raise InputError("--set needs one --model, to say whose option it is")
-    if everything:
-        jobs = [job for ring in chosen for job in _supporting(ring, wanted)]
-        polynomials = 1 if polynomials is None else polynomials  # alike for all
+    chosen = chosen_rings(**ring_choice)
+    if workloads:
+        _refuse("--workload", [flag for flag in given if flag in ("--op", "--polynomials")])
+        groups = _run_workloads(workloads, chosen, model_name, settings, device=device, area=area)
+        shown = [tables.workload_table(group, everything, area) for group in groups]
+        legend = tables.WORKLOAD_LEGEND
     else:
-        jobs = [(chosen_model(model_name, ring, settings), wanted) for ring in chosen]
-    results = [
-        (model, cost.estimate(model, own or None, polynomials=polynomials, device=device, soc=soc))
-        for model, own in with_progress(jobs, "simulating")
+        if everything and polynomials is None:
+            polynomials = 1  # alike for all
+        how = {"polynomials": polynomials, "device": device, "area": area, "soc": soc}
+        groups = _run_operations([op.lower() for op in ops], chosen, model_name, settings, **how)
+        shown, legend = [], tables.LEGEND + tables.BUS_LEGEND * soc
+        for group in groups:
+            shown.append(tables.operations_table(group, everything, area))
+            shown += [tables.bus_table(group, everything)] if soc else []
+    records = [row for group in groups for _, rows in group for row in rows]
+    print_records(form, records, [*shown, Table(legend, (), ())])
+
+
+def _given() -> list[str]:
+    """The flags on this command line."""
+    context = click.get_current_context()
+    return [
+        option.opts[0]
+        for option in context.command.params
+        if context.get_parameter_source(str(option.name)) is ParameterSource.COMMANDLINE
     ]
-    groups = [[result] for result in results]
-    if everything:
-        groups = [[each for each in results if each[0].ring is ring] for ring in chosen]
-    tables = [_table(group, everything) for group in groups]
-    records = [row for _, rows in results for row in rows]
-    print_records(form, records, [*tables, Table(_LEGEND, (), ())])
 
 
-def _supporting(ring: rings.Ring, ops: list[str]) -> list[tuple[Model, list[str]]]:
-    """Each model that takes this ring, with those of the operations that it has."""
+def _refuse(flag: str, others: list[str]) -> None:
+    if others:
+        raise InputError(f"{others[0]} does not go with {flag}")
+
+
+def _run_operations(
+    ops: list[str], chosen: list[rings.Ring], name: str, settings: tuple[str, ...], **how: Any
+) -> list[tables.Results]:
+    """The results for each ring."""
+    everything = name.lower() == "all"
+    chosen = chosen or [rings.ring(k) for k in default_rings("cru" if everything else name)]
+    jobs = [
+        (place, *job)
+        for place, ring in enumerate(chosen)
+        for job in (
+            _supporting(ring, ops) if everything else [(chosen_model(name, ring, settings), ops)]
+        )
+    ]
+    groups: list[tables.Results] = [[] for _ in chosen]
+    for place, model, own in with_progress(jobs, "simulating"):
+        groups[place].append((model, cost.estimate(model, own or None, **how)))
+    return groups
+
+
+def _run_workloads(
+    workloads: tuple[str, ...],
+    chosen: list[rings.Ring],
+    name: str,
+    settings: tuple[str, ...],
+    **how: Any,
+) -> list[tables.Results]:
+    """The results for each workload. A ring that is given must be the workload's own."""
+    if len(chosen) > 1:
+        raise InputError("a workload has its own ring; leave out --ring")
+    jobs = []
+    for place, job in enumerate(map(cost.workload, workloads)):
+        ring, refusals = chosen[0] if chosen else job.ring, []
+        takers = _takers(ring) if name.lower() == "all" else [chosen_model(name, ring, settings)]
+        for model in takers:
+            try:
+                check_support(model, job)
+                jobs.append((place, model, job.name))
+            except InputError as refusal:
+                refusals.append(refusal)
+        if len(refusals) == len(takers):
+            raise refusals[0]
+    groups: list[tables.Results] = [[] for _ in workloads]
+    for place, model, workload in with_progress(jobs, "simulating"):
+        groups[place].append((model, cost.estimate_workload(model, workload, **how)))
+    return groups
+
+
+def _takers(ring: rings.Ring) -> list[Model]:
     candidates = []
     for name in models.names():
         with suppress(InputError):
             candidates.append(models.model(name, ring))
     if not candidates:
         raise InputError(f"no model takes {ring.name}; --model NAME says why")
-    known = {model: operations_of(model, None) for model in candidates}
+    return candidates
+
+
+def _supporting(ring: rings.Ring, ops: list[str]) -> list[tuple[Model, list[str]]]:
+    """Each model that takes this ring, with those of the operations that it has."""
+    known = {model: operations_of(model, None) for model in _takers(ring)}
     offered = dict.fromkeys(op for own in known.values() for op in own)
     for op in ops:
         if op not in offered:
             raise unknown(f"operation for {ring.name}", op, offered)
     jobs = [(model, [op for op in own if op in (ops or own)]) for model, own in known.items()]
     return [job for job in jobs if job[1]]
-
-
-def _table(results: list[tuple[Model, list[dict[str, Any]]]], comparing: bool) -> Table:
-    """One ring, on one model or several. Columns with nothing to show are left out."""
-    rows = [
-        row | {"issue": row["issue_cycles"] * row["cycles_per_result"] / row["cycles"]}
-        for _, own in results
-        for row in own
-    ]
-    ops = list(dict.fromkeys(row["op"] for row in rows))
-    rows.sort(key=lambda row: ops.index(row["op"]))
-    first, areas = rows[0], {(row["ens"], row["clock_mhz"], row["device"]) for row in rows}
-    skipped = ["cycles", "cycles_alone"] * (first["polynomials"] == 1)
-    skipped += ["ens", "clock_mhz"] * (len(areas) == 1 and not comparing)
-    skipped += ["issue", "paper_issue_cycles", "paper_cycles", "paper_atp"] * comparing
-    shown = {k: c for k, c in _COLUMNS.items() if k not in skipped and any(row[k] for row in rows)}
-
-    title = f"{first['ring']} on {'each model' if comparing else first['model']}"
-    title += f", l = {first['polynomials']}: "
-    devices = ", ".join(dict.fromkeys(row["device"] for row in rows if row["device"]))
-    if not devices:
-        title += "no area or clock: none is published for this design point"
-    elif "ens" in skipped:
-        title += f"ENS {first['ens']:,.1f} at {first['clock_mhz']} MHz (published, {devices})"
-    else:
-        title += f"areas and clocks as published ({devices})"
-
-    def name(row: dict[str, Any]) -> str:
-        return f"{row['op']} on {row['model']}" if comparing else str(row["op"])
-
-    notes = [f"* {name(row)}: {row['note']}" for row in rows if row["note"]]
-    for model, own in results:
-        remarks = dict.fromkeys([*model.notes, *(row["area_note"] for row in own)])
-        notes += [f"Note on {model.name}: {remark}" for remark in remarks if remark]
-    return Table(
-        title=[title, *([] if comparing else [options_text(first["options"])])],
-        headers=["\nop", *(heading for heading, _ in shown.values())],
-        rows=[
-            [
-                name(row) + " *" * bool(row["note"]),
-                *(number(row[key], decimals) for key, (_, decimals) in shown.items()),
-            ]
-            for row in rows
-        ],
-        notes=notes,
-    )

@@ -1,6 +1,19 @@
 """What a design point costs: cycles, time, area and area-time product."""
 
+from pqntt.cost._area import AreaEstimate, area_errors, estimate_area
 from pqntt.cost._estimate import estimate
 from pqntt.cost._resources import Resources
+from pqntt.cost._workload_estimate import estimate_workload
+from pqntt.cost._workloads import Workload, workload, workloads
 
-__all__ = ["Resources", "estimate"]
+__all__ = [
+    "AreaEstimate",
+    "Resources",
+    "Workload",
+    "area_errors",
+    "estimate",
+    "estimate_area",
+    "estimate_workload",
+    "workload",
+    "workloads",
+]

@@ -4,15 +4,15 @@ from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
-from pqntt._checks import flag, integer, show, unknown
+from pqntt._checks import flag, integer
+from pqntt.cost._arguments import BOTH_WAYS, check_model, operations_of
 from pqntt.cost._bus import bus_keys, published_soc_cycles
-from pqntt.cost._published import Area, Published, published_for
-from pqntt.errors import InputTypeError
+from pqntt.cost._published import Published, published_for
+from pqntt.cost._sources import Sized, area_keys, check_source, choose_area, resource_keys
 from pqntt.models import Model
 from pqntt.sim import Run
 from pqntt.soc._transfer import transfer
 
-BOTH_WAYS = "ntt+intt"
 SLICES_PER_DSP = 102.4  # of the 7 series; an UltraScale+ slice is twice as large
 
 
@@ -22,21 +22,25 @@ def estimate(
     *,
     polynomials: int | None = None,
     device: str | None = None,
+    area: str | None = None,
     soc: bool = False,
 ) -> list[dict[str, Any]]:
     """Run each operation on random polynomials, verify it, and return one record for each.
 
     `ops` defaults to all of the model's and "ntt+intt", the sum that dam2024 takes its ATP from.
     `polynomials` and `device` default to the paper's: for cru, a full memory on "artix-7". A figure
-    that is not known is None. `soc` adds the calibrated cost of a processor's bus.
+    that is not known is None.
+
+    `area` is "published", "estimated" or "synthesized"; by default the published one where there is
+    one, and otherwise the estimate. `soc` adds the calibrated cost of a processor's bus.
 
     >>> import pqntt
     >>> [row] = estimate(pqntt.model("cru", "ml-kem"), "ntt+intt")
     >>> row["cycles_per_polynomial"], row["atp"], row["paper_atp"]
     (454.0, 984328.75, 984329)
     """
-    if not isinstance(model, Model):
-        raise InputTypeError(f"model must come from pqntt.model(), not be {show(model)}")
+    check_model(model)
+    check_source(area)
     chosen, soc = operations_of(model, ops), flag("soc", soc)
     count = (
         model._usual_polynomials if polynomials is None else integer("polynomials", polynomials, 1)
@@ -45,8 +49,7 @@ def estimate(
 
     @cache
     def run(op: str, length: int) -> Run:
-        operands = model._operation(op).random_operands(model.ring, length, seed=0)
-        return model.run(op, *operands, verify=True)
+        return verified_run(model, op, length)
 
     rows = []
     for op in chosen:
@@ -60,23 +63,18 @@ def estimate(
         sums, paper = model._operation(parts[0]).sums, published_for(model, op, device)
         counts = _counts([run(p, count) for p in parts], [run(p, 1) for p in parts], sums)
         row |= counts | {"cycles_source": model.cycles_source}
-        row |= _area(counts["cycles_per_result"], paper.area)
+        sized = choose_area(model, op, paper, area)
+        row |= area_keys(counts["cycles_per_result"], sized)
         bits = model.ring.n if op in ("encrypt", "decrypt") else None
-        row |= _throughput(bits, row["time_us"], paper.area) | _beside(op, counts, paper)
+        row |= _throughput(bits, row["time_us"], sized) | _beside(op, counts, paper)
+        row |= resource_keys(sized)
         rows.append(row | _on_the_bus(model, row, sums) if soc else row)
     return rows
 
 
-def operations_of(model: Model, ops: str | Iterable[str] | None) -> list[str]:
-    """The rows that `estimate` gives for this `ops` argument."""
-    known = list(model.operations)
-    if "intt" in known:
-        known.insert(known.index("intt") + 1, BOTH_WAYS)
-    chosen = known if ops is None else [ops] if isinstance(ops, str) else list(ops)
-    for op in chosen:
-        if op not in known:
-            raise unknown(f"{model.name} operation", op, known)
-    return chosen
+def verified_run(model: Model, op: str, polynomials: int) -> Run:
+    operands = model._operation(op).random_operands(model.ring, polynomials, seed=0)
+    return model.run(op, *operands, verify=True)
 
 
 def _counts(runs: list[Run], alone: list[Run], sums: bool) -> dict[str, Any]:
@@ -94,20 +92,7 @@ def _counts(runs: list[Run], alone: list[Run], sums: bool) -> dict[str, Any]:
     }
 
 
-def _area(cycles: float, area: Area | None) -> dict[str, Any]:
-    return {
-        "device": area and area.device,
-        "clock_mhz": area and area.clock_mhz,
-        "time_us": area and cycles / area.clock_mhz,
-        "ens": area and area.resources.ens,
-        "atp": area and area.resources.atp(cycles),
-        "atp_us": area and area.resources.atp_us(cycles, area.clock_mhz),
-        "area_source": area and "published",
-        "area_note": area and area.note,
-    }
-
-
-def _throughput(bits: int | None, time_us: float | None, area: Area | None) -> dict[str, Any]:
+def _throughput(bits: int | None, time_us: float | None, area: Sized | None) -> dict[str, Any]:
     """The measures of kundi2022: message bits over the time of one, and kbit/s for each slice."""
     slices = None
     if area and area.slices:

@@ -63,8 +63,8 @@ def test_a_reason_stands_exactly_where_the_figures_differ():
         (pqntt.Ring(256, 8380417, layers=7), {}),
     ],
 )
-def test_no_area_away_from_the_published_point(ring, options):
-    row = rows(ring, options, ops="ntt+intt")["ntt+intt"]
+def test_no_published_area_away_from_the_published_point(ring, options):
+    row = rows(ring, options, ops="ntt+intt", area="published")["ntt+intt"]
     keys = ["ens", "atp", "atp_us", "time_us", "clock_mhz", "area_source", "paper_atp"]
     assert [row[key] for key in keys] == [None] * len(keys)
 

@@ -8,8 +8,10 @@ import numpy as np
 from pqntt._checks import Int64Array, flag, integer, power_of_two
 from pqntt.models._base import Model, check_ring
 from pqntt.models._data import from_values, to_values
+from pqntt.models._inventory import Inventory
 from pqntt.models._operations import OPERATIONS
 from pqntt.models.banked._butterfly_unit import Mode
+from pqntt.models.banked._inventory import inventory
 from pqntt.models.banked._unit import CAUSES, Design, Unit, Vector, signal_widths
 from pqntt.rings import Ring
 from pqntt.rings._numbers import chinese_remainder
@@ -73,6 +75,9 @@ class BankedModel(Model):
 
     def _multipliers(self, op: str) -> int:
         return self._design.butterflies
+
+    def _inventory(self, op: str) -> Inventory:
+        return inventory(self._primes, self._design)
 
     def _simulate(self, op: str, operands: list[Int64Array], trace: bool) -> Run:
         runs, count, _ = operands[0].shape

@@ -9,8 +9,10 @@ from pqntt._checks import Int64Array, flag, power_of_two
 from pqntt.errors import InputError
 from pqntt.models import rlwe
 from pqntt.models._base import Model
+from pqntt.models._inventory import Inventory
 from pqntt.models._operations import OPERATIONS, Operation
 from pqntt.models.hspm._accelerator import Accelerator, Product, signal_widths
+from pqntt.models.hspm._inventory import inventory
 from pqntt.rings import Ring
 from pqntt.sim import Run, Trace
 
@@ -66,6 +68,9 @@ class HspmModel(Model):
 
     def _multipliers(self, op: str) -> int:
         return self._units
+
+    def _inventory(self, op: str) -> Inventory:
+        return inventory(self.ring.n, self.ring.q, self._units, self._as_published)
 
     def _simulate(self, op: str, operands: list[Int64Array], trace: bool) -> Run:
         n, q, (runs, count, _) = self.ring.n, self.ring.q, operands[0].shape

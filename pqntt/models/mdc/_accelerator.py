@@ -6,6 +6,7 @@ from typing import Any
 
 from pqntt.models import rlwe
 from pqntt.models._data import numbered
+from pqntt.models._inventory import Array, Inventory
 from pqntt.models.mdc._blocks import Arithmetic, Block, Design, Word
 from pqntt.models.mdc._core import core
 from pqntt.rings import Ring
@@ -20,7 +21,7 @@ class MultiplyAdd(Block):
 
     def __init__(self, name: str, parts: Arithmetic, streams: int) -> None:
         super().__init__(name, parts.design.multiplier_latency + parts.design.adder_latency)
-        self._both = parts.sum_and_difference
+        self._both, self._wait = parts.sum_and_difference, parts.design.multiplier_latency
         self._multipliers = [parts.multiplier() for _ in range(streams)]
 
     def combine(self, x: Word | None, key: Key, z: Word | None) -> Word | None:
@@ -28,6 +29,12 @@ class MultiplyAdd(Block):
             return self.clock(None)
         lanes = zip(self._multipliers, x, key(), z, strict=True)
         return self.clock([self._both(multiply(a, b), c)[0] for multiply, a, b, c in lanes])
+
+    def list_parts(self, parts: Inventory, streams: int) -> None:
+        super().list_parts(parts, streams)
+        parts.modular_multipliers(streams)
+        parts.modular_adders(streams)
+        parts.delay_lines.append(Array(self._wait, parts.bits, streams))  # z
 
 
 class Accelerator:
@@ -60,6 +67,17 @@ class Accelerator:
         if word is not None and self._op == "decrypt":
             word = [rlwe._decode(value, self._q) for value in word]
         return self._io.shift([word])
+
+    def list_parts(self, parts: Inventory, streams: int) -> None:
+        design, results = self.parts.design, 2 if self._op == "encrypt" else 1
+        for block in (*(block for blocks in self.cores for block in blocks), *self._products):
+            block.list_parts(parts, streams)
+        parts.delay_lines.append(Array(design.io_latency, parts.bits, results * streams))
+        if self._op == "encrypt":
+            parts.modular_adders(streams)
+            parts.register_bits += len(self.cores) * streams * design.adder_latency * parts.bits
+        elif self._op == "decrypt":
+            parts.adder_bits += 2 * streams * parts.bits  # the two thresholds
 
     def _encoded(self, *words: Word | None) -> Words:
         e1, e2, e3, m = words

@@ -10,6 +10,8 @@ from typing import TypeAlias
 
 from pqntt.arith import _circuits
 from pqntt.arith._circuits import Value
+from pqntt.models._data import counter_bits
+from pqntt.models._inventory import Array, Inventory
 from pqntt.sim._parts import Clock, DelayLine, Rom
 
 Word: TypeAlias = list[Value]
@@ -43,7 +45,7 @@ class Arithmetic:
 
 class Block:
     def __init__(self, name: str, latency: int) -> None:
-        self.name = name
+        self.name, self._latency = name, latency
         self._registers: DelayLine[Word | None] = DelayLine(latency, None)
 
     def clock(self, word: Word | None) -> Word | None:
@@ -51,6 +53,10 @@ class Block:
 
     def _compute(self, word: Word) -> Word:
         return word
+
+    def list_parts(self, parts: Inventory, streams: int) -> None:
+        """Enter this block's hardware, for an area estimate."""
+        parts.register_bits += streams * self._latency * parts.bits
 
 
 class Scaler(Block):
@@ -68,6 +74,14 @@ class Scaler(Block):
             scaled.append(multiply(word[stream], factors[stream - self._first]))
         return scaled
 
+    def list_parts(self, parts: Inventory, streams: int) -> None:
+        scaled, words = streams - self._first, len(self._rom.words)
+        super().list_parts(parts, scaled)
+        parts.delay_lines.append(Array(self._latency, parts.bits, self._first))
+        parts.modular_multipliers(scaled)
+        parts.roms.append(Array(words, parts.bits, scaled))
+        parts.counter(counter_bits(words))
+
 
 class Bf2(Block):
     """The adder and subtractor of BF2; its multiplier is the stage's `Scaler`."""
@@ -78,6 +92,10 @@ class Bf2(Block):
 
     def _compute(self, word: Word) -> Word:
         return [*self._both(*word)]
+
+    def list_parts(self, parts: Inventory, streams: int) -> None:
+        super().list_parts(parts, streams)
+        parts.modular_adders(2)
 
 
 class Bf4(Block):
@@ -90,7 +108,7 @@ class Bf4(Block):
     def __init__(self, name: str, parts: Arithmetic, w1: int, inverse: bool) -> None:
         super().__init__(name, 2 * parts.design.adder_latency + parts.design.multiplier_latency)
         self._both, self._multiply = parts.sum_and_difference, parts.multiplier()
-        self._w1, self._inverse = w1, inverse
+        self._w1, self._inverse, self._wait = w1, inverse, parts.design.multiplier_latency
 
     def _compute(self, word: Word) -> Word:
         both, (x0, x1, x2, x3) = self._both, word
@@ -99,6 +117,14 @@ class Bf4(Block):
         (u0, v0), (u1, v1) = both(x0, x2), both(x1, x3)
         (y0, y1), (y2, y3) = both(u0, u1), both(v0, self._multiply(v1, self._w1))
         return [y0, y2, y1, y3] if self._inverse else [y0, y1, y2, y3]
+
+    def list_parts(self, parts: Inventory, streams: int) -> None:
+        super().list_parts(parts, 1)
+        parts.modular_adders(8)
+        parts.modular_multipliers(1)
+        # The other streams have the adders' registers, and wait for the product between them.
+        parts.register_bits += 3 * (self._latency - self._wait) * parts.bits
+        parts.delay_lines.append(Array(self._wait, parts.bits, 3))
 
 
 class Commutator(Block):
@@ -127,3 +153,8 @@ class Commutator(Block):
         self._count += 1
         self._held += (word is not None) - (out[0] is not None)
         return None if out[0] is None else out
+
+    def list_parts(self, parts: Inventory, streams: int) -> None:
+        parts.delay_lines += [Array(j * self._length, parts.bits, 2) for j in range(1, streams)]
+        parts.select(streams, streams)
+        parts.counter(counter_bits(streams * self._length))

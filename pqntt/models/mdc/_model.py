@@ -11,6 +11,7 @@ from pqntt.errors import InputError
 from pqntt.models import rlwe
 from pqntt.models._base import Model, check_ring
 from pqntt.models._data import from_values, numbered, to_values
+from pqntt.models._inventory import Array, Inventory
 from pqntt.models._operations import OPERATIONS
 from pqntt.models.mdc._accelerator import Accelerator
 from pqntt.models.mdc._blocks import Design, Word
@@ -62,6 +63,17 @@ class _MdcModel(Model):
 
     def _multipliers(self, op: str) -> int:
         return Accelerator(self.ring, self._radix, self._design, op).parts.multipliers
+
+    def _inventory(self, op: str) -> Inventory:
+        """Each operation has hardware of its own, so "ntt+intt" is two cores on one buffer."""
+        parts, ops = Inventory(self.ring.q), op.split("+")
+        for each in ops:
+            Accelerator(self.ring, self._radix, self._design, each).list_parts(parts, self._radix)
+        # Not in the paper's area: a buffer for each operand, which a result then replaces.
+        for name in _OWN[ops[0]].operands:
+            width = self._radix * (1 if name == "m" else parts.bits)
+            parts.coefficient_rams.append(Array(self.ring.n // self._radix, width))
+        return parts
 
     def _simulate(self, op: str, operands: list[Int64Array], trace: bool) -> Run:
         operation, (runs, count, n) = _OWN[op], operands[0].shape

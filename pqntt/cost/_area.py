@@ -1,0 +1,124 @@
+"""An area estimate for any datapath design point, and how far to trust it."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from pqntt.cost import _cru_inventory, _measured
+from pqntt.cost._arguments import check_model, operations_of
+from pqntt.cost._device import Demand, demand
+from pqntt.cost._fit import Fit, Sample
+from pqntt.cost._measured import Measured
+from pqntt.cost._resources import Resources
+from pqntt.errors import InputError
+from pqntt.models import Model
+from pqntt.models._inventory import Inventory
+from pqntt.models.cru import CruModel
+
+
+@dataclass(frozen=True)
+class AreaEstimate:
+    """What `estimate_area` returns. `extrapolated` says where the point lies outside the data."""
+
+    resources: Resources
+    source: str
+    extrapolated: tuple[str, ...]
+
+
+def estimate_area(model: Model, op: str | None = None) -> AreaEstimate:
+    """The area on a Xilinx 7-series device, coefficient memory included. Nothing is simulated.
+
+    `op` matters for the MDC pipelines alone, which have hardware for each; the default is "ntt".
+
+    >>> import pqntt
+    >>> area = estimate_area(pqntt.model("banked", "ml-dsa", butterflies=4))
+    >>> area.resources.dsps, area.resources.brams, area.source
+    (8, 24.0, 'estimated')
+    >>> area.extrapolated
+    ('butterflies is 4, where the measured banked designs have 2',)
+    """
+    check_model(model)
+    [op] = operations_of(model, [model.operations[0] if op is None else op])
+    size = fit().resources(_demand(model, op))
+    return AreaEstimate(size, "estimated", _extrapolated(model, op))
+
+
+def area_errors() -> list[dict[str, Any]]:
+    """Each measured design point beside its estimate from a fit to all the others.
+
+    `error` is the estimated ENS over the measured, less 1. `family_error` is the same from a fit
+    without any point of that architecture: a harder test, as an architecture's points are alike.
+    """
+    pairs, records = list(zip(_points(), _samples(), strict=True)), []
+    for point, sample in pairs:
+        others = Fit([each for other, each in pairs if other is not point])
+        strangers = Fit([each for other, each in pairs if _family(other) != _family(point)])
+        size, model = others.resources(sample.demand), point.model
+        record: dict[str, Any] = {"model": model.name, "ring": model.ring.name}
+        record |= {"options": model.options, "op": point.op, "area_source": point.source}
+        for key in "luts", "ffs", "brams", "dsps", "ens":
+            record |= {key: getattr(point.resources, key), f"estimated_{key}": getattr(size, key)}
+        record["error"] = size.ens / point.resources.ens - 1
+        record["family_error"] = strangers.resources(sample.demand).ens / point.resources.ens - 1
+        records.append(record)
+    return records
+
+
+def has_inventory(model: Model) -> bool:
+    return isinstance(model, CruModel) or hasattr(model, "_inventory")
+
+
+@cache
+def fit() -> Fit:
+    return Fit(_samples())
+
+
+def _points() -> tuple[Measured, ...]:
+    return _measured.synthesized() + _measured.published()
+
+
+@cache
+def _samples() -> list[Sample]:
+    """A paper that leaves out the coefficient memory is compared without it."""
+    return [
+        Sample(_demand(p.model, p.op or p.model.operations[0], p.coefficient_memory), p.resources)
+        for p in _points()
+    ]
+
+
+def _family(point: Measured) -> str:
+    """The two MDC pipelines are one: they share a subpackage."""
+    return type(point.model).__module__
+
+
+def _demand(model: Model, op: str, coefficient_memory: bool = True) -> Demand:
+    if not has_inventory(model):
+        raise InputError(f"{model.name} has no area estimate: only a datapath lists its parts")
+    parts: Inventory = (
+        _cru_inventory.inventory(model._design)
+        if isinstance(model, CruModel)
+        else model._inventory(op)  # type: ignore[attr-defined]
+    )
+    return demand(parts, coefficient_memory)
+
+
+def _extrapolated(model: Model, op: str) -> tuple[str, ...]:
+    """Each parameter is checked alone, against the measured points of the same model."""
+    known = [point for point in _points() if point.model.name == model.name]
+    if not known:
+        return (f"no {model.name} design has been measured",)
+    reasons, theirs = [], [_parameters(point.model) for point in known]
+    where = f"where the measured {model.name} designs have"
+    for name, value in _parameters(model).items():
+        low, high = min(each[name] for each in theirs), max(each[name] for each in theirs)
+        if not low <= value <= high:
+            reasons.append(f"{name} is {value}, {where} {low}" + f" to {high}" * (low < high))
+    ops = [point.op for point in known if point.op]
+    if ops and op not in ops:
+        reasons.append(f"only the hardware for {' and '.join(ops)} has been measured")
+    return tuple(reasons)
+
+
+def _parameters(model: Model) -> dict[str, int]:
+    sizes = {"n": model.ring.n, "the width of q": (model.ring.q - 1).bit_length()}
+    return sizes | {k: value for k, value in model.options.items() if not isinstance(value, bool)}

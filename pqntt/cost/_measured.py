@@ -1,0 +1,64 @@
+"""The design points whose area a tool has measured: the papers' own, and our synthesized ones."""
+
+from functools import cache
+from importlib import resources
+from typing import NamedTuple
+
+from pqntt import models, rings
+from pqntt.cost import _published
+from pqntt.cost._resources import Resources
+from pqntt.models import Model
+
+SERIES_7 = ("artix-7", "kintex-7", "virtex-7")
+# The papers whose circuit serves one ring, as a model does; dam2024's serves four. Neither of them
+# counts the memory of its operands.
+_ONE_RING_PAPERS = ("kamel2025", "kundi2022")
+
+
+class Measured(NamedTuple):
+    model: Model
+    op: str | None  # where the hardware depends on it
+    resources: Resources
+    source: str  # "published" or "synthesized"
+    tool: str
+    coefficient_memory: bool  # whether `resources` has it
+
+
+@cache
+def published() -> tuple[Measured, ...]:
+    points = []
+    for data in map(_published.paper, _ONE_RING_PAPERS):
+        for design in data["designs"]:
+            options = (design.get("options") or data["options"]) | {"as_published": True}
+            model = models.model(design["model"], design["ring"], **options)
+            points += [
+                Measured(
+                    model, a.get("op"), Resources(**a["resources"]), "published", "Vivado", False
+                )
+                for a in data["areas"]
+                if a["model"] == model.name
+                and a.get("ring", design["ring"]) == design["ring"]
+                and a["device"] in SERIES_7
+            ]
+    return tuple(points)
+
+
+@cache
+def synthesized() -> tuple[Measured, ...]:
+    """The rows of one ring. The circuit for all four of dam2024 has no `n`."""
+    if not (resources.files("pqntt.cost") / "data" / "synthesized.csv").is_file():
+        return ()
+    return tuple(_synthesized(row) for row in _published.table("synthesized") if row["n"])
+
+
+def _synthesized(row: dict[str, str]) -> Measured:
+    if row["ring"] in rings.names():
+        ring = rings.ring(row["ring"])
+    else:
+        ring = rings.Ring(int(row["n"]), int(row["q"]), layers=int(row["layers"]))
+    options = {key: int(row[key]) for key in models._MODELS["cru"].option_names}
+    counts = {key: int(row[key]) for key in ("luts", "ffs", "dsps")}
+    size = Resources(brams=float(row["brams"]), **counts)
+    return Measured(
+        models.model("cru", ring, **options), None, size, "synthesized", row["tool"], True
+    )
