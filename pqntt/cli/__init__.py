@@ -8,6 +8,7 @@ import click
 from pqntt._checks import unknown
 from pqntt.cli._check import check
 from pqntt.cli._estimate import estimate
+from pqntt.cli._explore import explore
 from pqntt.cli._options import BAD_INPUT, INTERRUPTED, MISMATCH
 from pqntt.cli._reducers import reducers
 from pqntt.cli._reproduce import reproduce
@@ -70,5 +71,5 @@ def main() -> None:
     """
 
 
-for _command in estimate, simulate, vectors, check, reproduce, rings, reducers:
+for _command in estimate, explore, simulate, vectors, check, reproduce, rings, reducers:
     main.add_command(_command)

@@ -1,0 +1,107 @@
+import csv
+import json
+import re
+import shutil
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from pqntt.explore import _points
+
+STORED = Path(__file__).parents[1] / "explore" / "stored" / "sweep-1.jsonl"
+SMALL = "explore --n 32 --q 193 --workers 1 --model cru"
+
+
+def test_json_has_every_point_under_the_limits(cli):
+    line = "--set butterflies=1..3,4 --set cru.butterfly-latency=3 --max-dsps 2 --format json"
+    result = cli(f"{SMALL} {line}")
+    rows = json.loads(result.stdout)
+    assert (result.exit_code, result.stderr) == (0, "")
+    assert {"model", "options", "cycles", "ens", "atp", "area_source", "pareto"} <= set(rows[0])
+    statuses = {row["options"]["butterflies"]: row["status"] for row in rows}
+    assert statuses == {1: "ok", 2: "ok", 3: "unbuildable", 4: "over-limit"}
+
+
+def test_the_table_has_the_front_or_all_points(cli):
+    shutil.copy(STORED, "s.jsonl")
+    front, everything = (cli(f"explore --load s.jsonl {flag}").stdout for flag in ("", "--all"))
+    assert re.search(r"cru ~ +4 +472 +2,677 +366 +3 +4 +1,715 +809,480 +best, paper's", front)
+    rows = [len(re.findall(r"^\w+ ~? +\d", text, re.MULTILINE)) for text in (front, everything)]
+    assert rows[0] < rows[1] == 10
+
+
+def test_text_stays_text(cli):
+    hostile = "=SUM(1,2) $x_1$ & <b>"
+    Path("s.jsonl").write_text(STORED.read_text().replace("butterflies for", hostile))
+    rows = list(csv.DictReader(cli("explore --load s.jsonl --format csv").stdout.splitlines()))
+    assert rows[-1]["reason"].startswith(f"'{hostile}")
+    assert rows[-1]["options"] == "butterflies=3"
+    assert r"\$x\_1\$ \&" in cli("explore --load s.jsonl --format latex").stdout
+    assert r"\<b\>" in cli("explore --load s.jsonl --format markdown").stdout
+
+
+@pytest.mark.parametrize(
+    ("name", "start", "kind"),
+    [("a.png", b"\x89PNG", "atp"), ("a.svg", b"<?xml", "pareto"), ("a.PDF", b"%PDF", "atp")],
+)
+def test_a_plot_replaces_only_an_earlier_plot(cli, name, start, kind):
+    line = f"{SMALL} --set butterflies=2 --plot {name} --plot-kind {kind}"
+    assert cli(line).exit_code == 0
+    assert Path(name).read_bytes().startswith(start)
+    assert "must be a power of two" in cli(f"{SMALL} --set butterflies=3 --plot {name}").stderr
+    Path(name).write_bytes(start)
+    assert "is not a plot of pqntt's" in cli(line).stderr
+    assert [path.read_bytes() for path in Path().iterdir()] == [start]
+
+
+def test_an_interrupt_says_how_to_resume(cli, monkeypatch, tmp_path):
+    figures, calls = _points._figures, []
+
+    def interrupted_once(point, question):
+        calls.append(point.given["butterflies"])
+        if len(calls) == 3:
+            raise KeyboardInterrupt
+        return figures(point, question)
+
+    monkeypatch.setattr(_points, "_figures", interrupted_once)
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    result = cli(f"{SMALL} --set butterflies=1,2,4")
+    assert (result.exit_code, result.stdout) == (130, "")
+    name = Path(result.stderr.partition("--save ")[2].strip()).name
+    assert cli(f"{SMALL} --set butterflies=1,2,4 --save {name}").exit_code == 0
+    assert calls == [1, 2, 4, 4]
+
+
+def test_a_failed_point_gives_exit_1_after_the_rest(cli, monkeypatch):
+    figures = _points._figures
+    monkeypatch.setattr(
+        _points, "_figures", lambda p, q: 1 / (p.given["butterflies"] - 1) and figures(p, q)
+    )
+    result = cli(f"{SMALL} --set butterflies=1,2")
+    assert result.exit_code == 1
+    assert "Best by ATP: cru butterflies=2" in result.stdout
+    assert "1 of 2 points failed; one: ZeroDivisionError" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("--set butterflies", "takes KEY=VALUES"),
+        ("--set butterflies=8..2", "rising range"),
+        ("--set memory_depth=1..999999999", "up to 100,000"),
+        ("--max-dsps -1", "0 or more"),
+        ("--workload ml-kem-768-encap", "did you mean ml-kem-768-encaps"),
+        ("--plot a.doc", "ends in .png"),
+        ("--plot nowhere/a.png", "no folder nowhere"),
+        ("--plot-kind atp", "needs --plot"),
+        ("--save a.png --plot a.png", "the same file"),
+        ("--load missing.jsonl", "cannot read missing.jsonl"),
+        ("--load s.jsonl --op ntt", "takes no --op"),
+    ],
+)
+def test_bad_input_gets_one_line_and_exit_2(cli, line, message):
+    result = cli(f"explore {line}")
+    assert (result.exit_code, result.stdout, result.stderr.count("\n")) == (2, "", 1)
+    assert message in result.stderr
+    assert not list(Path().iterdir())
