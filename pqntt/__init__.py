@@ -1,6 +1,6 @@
 """Number theoretic transforms for post-quantum hardware: a reference library and clocked models."""
 
-from pqntt import arith, cost, errors, explore, models, rings, sim, vectors
+from pqntt import arith, cost, errors, explore, models, rings, rtl, sim, vectors
 from pqntt.errors import PqnttError
 from pqntt.models import Model, model
 from pqntt.rings import Ring, ring
@@ -22,6 +22,7 @@ __all__ = [
     "models",
     "ring",
     "rings",
+    "rtl",
     "sim",
     "vectors",
 ]

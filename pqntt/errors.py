@@ -27,3 +27,7 @@ class PortError(SimulationError):
 
 class MismatchError(SimulationError):
     """A model's output differs from the reference library's."""
+
+
+class ToolError(PqnttError, RuntimeError):
+    """A program or an extra is missing, or a program failed; then the end of its log follows."""

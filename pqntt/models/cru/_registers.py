@@ -27,7 +27,7 @@ CONTROL_FIELDS = {
 }
 VALID_BIT = 8  # written as 1, it starts an execution
 RESET_BIT = 9  # written as 1, it ends one and empties the accumulator
-BUSY_BIT, DONE_BIT = 0, 1  # of the status register
+BUSY_BIT, DONE_BIT, ERROR_BIT = 0, 1, 2  # of the status register; error: a start was refused
 
 
 class Control(NamedTuple):

@@ -1,0 +1,87 @@
+"""What one piece of hardware serves: a design point, or the paper's four at run time."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from pqntt import rings
+from pqntt._checks import show
+from pqntt.errors import InputError, InputTypeError
+from pqntt.models import Model
+from pqntt.models._data import counter_bits
+from pqntt.models.cru import CruModel
+from pqntt.models.cru._design import Design
+
+TOP = "pqntt_cru"
+PAPER_RINGS = ("ml-kem", "ml-dsa", "falcon-512", "falcon-1024")  # in the order of nSel
+
+
+@dataclass(frozen=True)
+class Circuit:
+    """Its parameter sets share the RAMs and the lanes. One with half as many joins them in twos."""
+
+    models: tuple[CruModel, ...]
+
+    @classmethod
+    def of(cls, model: Model | None) -> "Circuit":
+        """None stands for the configurable design."""
+        if model is None:
+            return cls(tuple(CruModel(rings.ring(name)) for name in PAPER_RINGS))
+        if not isinstance(model, Model):
+            raise InputTypeError(
+                f"model must come from pqntt.model() or be None, not {show(model)}"
+            )
+        if not isinstance(model, CruModel):
+            raise InputError(f"only cru is described as RTL, not {model.name}")
+        return cls((model,))
+
+    @property
+    def configurable(self) -> bool:
+        return len(self.models) > 1
+
+    @cached_property
+    def designs(self) -> tuple[Design, ...]:
+        return tuple(model._design for model in self.models)
+
+    @cached_property
+    def lanes(self) -> int:
+        return max(d.butterflies for d in self.designs)
+
+    @cached_property
+    def lane_bits(self) -> int:
+        return max(-(-d.bits // self.span(d)) for d in self.designs)
+
+    @property
+    def word_bits(self) -> int:
+        return self.lanes * self.lane_bits
+
+    def span(self, design: Design) -> int:
+        """How many lanes one coefficient takes: 2 for ML-DSA in the configurable design."""
+        return self.lanes // design.butterflies
+
+    def stride(self, design: Design) -> int:
+        """Bits from one coefficient of a word to the next."""
+        return self.span(design) * self.lane_bits
+
+    @cached_property
+    def pairs(self) -> Design | None:
+        """The parameter set that needs a base multiplication."""
+        return next((d for d in self.designs if d.halves == 2), None)
+
+    @property
+    def latency(self) -> int:
+        return self.designs[0].butterfly_latency
+
+    @property
+    def depth(self) -> int:
+        return self.designs[0].memory_depth
+
+    @property
+    def address_bits(self) -> int:
+        """Of RAM0 and RAM1. RAM2 and the host's port have one more."""
+        return counter_bits(self.depth)
+
+    def __str__(self) -> str:
+        if self.configurable:
+            return f"the configurable design ({', '.join(PAPER_RINGS)})"
+        [model] = self.models
+        return f"{model.ring.name}, " + " ".join(f"{k}={v}" for k, v in model.options.items())

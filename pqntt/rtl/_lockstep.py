@@ -1,0 +1,83 @@
+"""Comparing what a circuit did with the model's trace, clock by clock."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from pqntt.sim import Trace
+
+
+class Bits(NamedTuple):
+    """A wire's value. `unknown` marks its x and z bits."""
+
+    value: int
+    unknown: int = 0
+
+
+@dataclass(frozen=True)
+class Tap:
+    """Where one signal of the model lies in a clock's samples."""
+
+    signal: str
+    column: int
+    low: int = 0
+    bits: int | None = None  # None: all from `low` up
+
+    def read(self, samples: Sequence[Bits]) -> int | None:
+        value, unknown = samples[self.column]
+        mask = -1 if self.bits is None else (1 << self.bits) - 1
+        return None if unknown >> self.low & mask else value >> self.low & mask
+
+
+@dataclass(frozen=True)
+class Difference:
+    """The first place where circuit and model part. `rtl` is None for a value with x or z bits.
+
+    `cycle` counts from the first operand read of the run, as the model's trace does.
+    """
+
+    run: str
+    cycle: int
+    signal: str
+    model: int
+    rtl: int | None
+
+    def __str__(self) -> str:
+        found = "unknown (x or z)" if self.rtl is None else self.rtl
+        return (
+            f"{self.run}, cycle {self.cycle}: {self.signal} is {found}, the model has {self.model}"
+        )
+
+
+def lanes_of(signals: Mapping[str, int], name: str) -> list[str]:
+    """The numbered signals that make up the word `name`; none if it is not a word."""
+    lanes: list[str] = []
+    while f"{name}{len(lanes)}" in signals:
+        lanes.append(f"{name}{len(lanes)}")
+    return lanes
+
+
+def executions(trace: Trace) -> list[range]:
+    """The clocks of each execution. Between two, the host may take any time."""
+    done = trace["status.done"] if "status.done" in trace.signals else []
+    ends = sorted({*(cycle + 1 for cycle, flag in enumerate(done) if flag), len(trace)})
+    return list(map(range, [0, *ends], ends))
+
+
+class Lockstep:
+    """One run of the model. A signal is compared in the clocks in which it carries something."""
+
+    def __init__(self, name: str, trace: Trace, taps: Iterable[Tap]) -> None:
+        self._name = name
+        order = {signal: place for place, signal in enumerate(trace.signals)}
+        ordered = sorted(taps, key=lambda tap: order[tap.signal])  # causes before their effects
+        self._columns: list[tuple[Tap, list[Any]]] = [(tap, trace[tap.signal]) for tap in ordered]
+        self.compared = 0
+
+    def check(self, cycle: int, samples: Sequence[Bits]) -> Difference | None:
+        for tap, column in self._columns:
+            if (expected := column[cycle]) is not None:
+                self.compared += 1
+                if (found := tap.read(samples)) != expected:
+                    return Difference(self._name, cycle, tap.signal, int(expected), found)
+        return None

@@ -1,0 +1,54 @@
+"""The self-checking testbench, its file of commands, and the signals that it can log."""
+
+from collections.abc import Iterable
+from importlib import resources
+from string import Template
+
+from pqntt.models.cru._probes import widths
+from pqntt.rtl._cases import Command
+from pqntt.rtl._circuit import Circuit
+
+# The circuit keeps all twiddles in one ROM, so that only its data can equal the model's.
+_NOT_BUILT = "rom.addr"
+_ELSEWHERE = {"rom.data": "memory.rom_data"} | {
+    f"cpe.{name}": f"cpe.cpe_{name}" for name in ("upper", "lower", "product")
+}
+
+
+def probes(circuit: Circuit) -> dict[str, str]:
+    """The model's signals, with all lanes as one word, and the wire of each within the circuit."""
+    names = dict.fromkeys(name.rstrip("0123456789") for name in widths(circuit.designs[0]))
+    del names[_NOT_BUILT]
+    inside = {name: "memory." * name.startswith("ram") + name.replace(".", "_") for name in names}
+    return inside | _ELSEWHERE
+
+
+def data_bits(circuit: Circuit) -> int:
+    """A command's data is a RAM word or the control register, in whole hex digits."""
+    return max(-(-circuit.word_bits // 4) * 4, 32)
+
+
+def command_lines(circuit: Circuit, title: str, commands: Iterable[Command]) -> list[str]:
+    digits = data_bits(circuit) // 4
+    lines = [f"{c.action:x}_{c.ram:x}_{c.address:08x}_{c.data:0{digits}x}" for c in commands]
+    return [f"{lines[0]} // {title}", *lines[1:]]
+
+
+def testbench(circuit: Circuit, commands: int) -> str:
+    wires = probes(circuit).values()
+    return template("testbench.v").substitute(
+        word_bits=circuit.word_bits,
+        data_bits=data_bits(circuit),
+        address_bits=circuit.address_bits + 1,
+        commands=commands,
+        log_format=" ".join(["%h"] * len(wires)),
+        log_wires=",\n".join(f"          dut.{wire}" for wire in wires),
+    )
+
+
+class _Template(Template):
+    delimiter = "@@"  # Verilog and make have their own use for $
+
+
+def template(name: str) -> Template:
+    return _Template((resources.files("pqntt.rtl") / "templates" / name).read_text("utf-8"))
