@@ -13,6 +13,7 @@ from pqntt.cli._options import BAD_INPUT, INTERRUPTED, MISMATCH
 from pqntt.cli._reducers import reducers
 from pqntt.cli._reproduce import reproduce
 from pqntt.cli._rings import rings
+from pqntt.cli._rtl import rtl_commands
 from pqntt.cli._simulate import simulate
 from pqntt.cli._vectors import vectors
 from pqntt.errors import PqnttError, SimulationError
@@ -71,5 +72,15 @@ def main() -> None:
     """
 
 
-for _command in estimate, explore, simulate, vectors, check, reproduce, rings, reducers:
+for _command in (
+    estimate,
+    explore,
+    simulate,
+    vectors,
+    check,
+    rtl_commands,
+    reproduce,
+    rings,
+    reducers,
+):
     main.add_command(_command)

@@ -8,11 +8,13 @@ from typing import Any
 
 import click
 
+from pqntt.cli._check_vcd import check_waveform
 from pqntt.cli._layout_options import FileOptions, given_operands, layout_options
 from pqntt.cli._options import (
     FILE,
     MISMATCH,
     Command,
+    chosen_model,
     chosen_rings,
     format_option,
     one_ring,
@@ -28,10 +30,8 @@ from pqntt.vectors._manifest import NAME, load_manifest
 from pqntt.vectors._tasks import NAMES, OUTPUT, Task
 
 
-def _files(*names: str, help: str, required: bool = False) -> Callable[[Command], Command]:
-    return click.option(
-        *names, type=FILE, metavar="FILE", multiple=True, required=required, help=help
-    )
+def _files(*names: str, help: str) -> Callable[[Command], Command]:
+    return click.option(*names, type=FILE, metavar="FILE", multiple=True, help=help)
 
 
 @click.command(short_help="Compare a dump with the library, and name the cause of a mismatch.")
@@ -43,17 +43,34 @@ def _files(*names: str, help: str, required: bool = False) -> Callable[[Command]
 @click.option(
     "--manifest", type=FILE, metavar="FILE", help="In place of ring, operation and inputs."
 )
-@_files("--output", required=True, help="The dump; repeat it for banks.")
+@_files("--output", help="The dump; repeat it for banks.")
+@click.option(
+    "--vcd",
+    type=FILE,
+    metavar="FILE",
+    help="In place of --output: compare a waveform with a model.",
+)
+@click.option("--signals", type=FILE, metavar="FILE", help="For --vcd: the map of signal names.")
+@click.option("--model", "model_name", metavar="NAME", help="For --vcd.  [default: cru]")
+@click.option("--seed", type=int, help="For --vcd: the random operands of simulate and rtl emit.")
 @click.option("--congruent", is_flag=True, help="Accept any value that is right modulo q.")
-@click.option("--polynomials", type=int, help="The length of dot and matvec.")
+@click.option(
+    "--polynomials", type=int, help="The length of dot and matvec; with --vcd, of any run."
+)
 @click.option("--reducer", metavar="NAME", help="For --op reduce.")
-@click.option("--set", "settings", metavar="KEY=VALUE", multiple=True, help="For that reducer.")
+@click.option(
+    "--set", "settings", metavar="KEY=VALUE", multiple=True, help="For that reducer, or the model."
+)
 @layout_options(reading=True)
 @format_option
 def check(
     op: str | None,
     manifest: Path | None,
     output: tuple[Path, ...],
+    vcd: Path | None,
+    signals: Path | None,
+    model_name: str | None,
+    seed: int | None,
     congruent: bool,
     polynomials: int | None,
     reducer: str | None,
@@ -64,7 +81,8 @@ def check(
     """Say whether a dump is right; if not, why, and which options would make it match.
 
     Exits with 0 for a match and 1 for a mismatch. A layout option holds for all files, or with a=,
-    b=, c= or output= for one; beside --manifest, a plain one is for the dump.
+    b=, c= or output= for one; beside --manifest, a plain one is for the dump. With --vcd and
+    --signals, it names the first clock and signal in which a waveform leaves the model.
 
     \b
     Examples:
@@ -75,6 +93,26 @@ def check(
     inputs = [arguments.pop(key) for key in ("input_a", "input_b", "input_c")]
     if not manifest and [path.name for path in inputs[0]] == [NAME]:
         manifest, inputs[0] = inputs[0][0], ()
+    if vcd:
+        if output or reducer or congruent or not signals:
+            raise InputError(
+                "--vcd needs --signals, and takes no --output, --reducer or --congruent"
+            )
+        if manifest and any(inputs):
+            raise InputError("give either --manifest or --input")
+        stored = load_manifest(manifest) if manifest else None
+        if stored:
+            op, polynomials = op or stored.task.op, polynomials or stored.task.terms
+            inputs = [*map(tuple, stored.operands), (), ()][:3]
+            files = replace(files, source=stored.layouts)
+        ring = one_ring(arguments, stored.task.ring if stored else None)
+        model = chosen_model(model_name or "cru", ring, settings)
+        job = model, (op or "ntt").lower(), inputs, files, seed, polynomials, form
+        return 0 if check_waveform(vcd, signals, *job) else MISMATCH
+    if not output:
+        raise InputError("give the dump as --output, or a waveform as --vcd")
+    if signals or model_name or seed is not None:
+        raise InputError("--signals, --model and --seed are for --vcd")
     if settings and not reducer:
         raise InputError("--set needs --reducer, to say whose option it is")
     changes: dict[str, Any] = {"op": op and op.lower(), "terms": polynomials, "reducer": reducer}

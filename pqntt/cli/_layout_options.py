@@ -11,7 +11,7 @@ from pqntt._checks import show, unknown
 from pqntt.cli._options import Command, together
 from pqntt.errors import InputError
 from pqntt.vectors import Layout
-from pqntt.vectors._layout_sources import FIELDS, PRESETS
+from pqntt.vectors._layout_sources import FIELDS, PRESETS, Source
 from pqntt.vectors._orders import NAMES
 from pqntt.vectors._tasks import OUTPUT, ROLES
 
@@ -50,7 +50,7 @@ def layout_options(reading: bool) -> Callable[[Command], Command]:
 
 @dataclass(frozen=True)
 class FileOptions:
-    source: str | None
+    source: Source
     given: dict[str, Sequence[str]]
     unscoped: Sequence[str] = ROLES  # the roles that a plain VALUE is for
 

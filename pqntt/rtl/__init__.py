@@ -3,8 +3,10 @@
 Writing the Verilog needs the extra `pqntt[rtl]`. Comparing a waveform of your own does not.
 """
 
-from pqntt.rtl._lockstep import Difference
+from pqntt.rtl._emit import emit
+from pqntt.rtl._lockstep import Difference, Verification
 from pqntt.rtl._synthesis import Synthesis, synthesize
-from pqntt.rtl._verify import Verification, verify
+from pqntt.rtl._verify import verify
+from pqntt.rtl._waveform import check_vcd
 
-__all__ = ["Difference", "Synthesis", "Verification", "synthesize", "verify"]
+__all__ = ["Difference", "Synthesis", "Verification", "check_vcd", "emit", "synthesize", "verify"]

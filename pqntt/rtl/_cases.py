@@ -3,15 +3,18 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import Any
 
 from pqntt._checks import Int64Array, integer, unknown
 from pqntt.errors import InputError
+from pqntt.models import Model
 from pqntt.models._operations import OPERATIONS
 from pqntt.models.cru import CruModel
+from pqntt.models.cru._design import Design
 from pqntt.models.cru._layout import image
 from pqntt.models.cru._registers import VALID_BIT, Control, Mode, selectors
 from pqntt.rtl._circuit import Circuit
-from pqntt.sim import Run
+from pqntt.sim import Trace
 
 
 class Action(IntEnum):
@@ -30,7 +33,7 @@ class Command:
 
 @dataclass(frozen=True)
 class Case:
-    model: CruModel
+    model: Model
     op: str
     operands: list[Int64Array]  # (l, n) each
 
@@ -38,8 +41,20 @@ class Case:
     def polynomials(self) -> int:
         return len(self.operands[0])
 
-    def run(self) -> Run:
-        return self.model.run(self.op, *self.operands, trace=True)
+    def trace(self) -> Trace:
+        trace = self.model.run(self.op, *self.operands, trace=True).trace
+        assert trace is not None
+        return trace
+
+    @property
+    def design(self) -> Design:
+        assert isinstance(self.model, CruModel)
+        return self.model._design
+
+    def record(self, model_cycles: int, rtl_cycles: int, same: bool) -> dict[str, Any]:
+        run = {"ring": self.model.ring.name, "op": self.op, "polynomials": self.polynomials}
+        cycles = {"model_cycles": model_cycles, "rtl_cycles": rtl_cycles}
+        return run | cycles | {"match": same and model_cycles == rtl_cycles}
 
     def __str__(self) -> str:
         return f"{self.op} of {self.model.ring.name}, l = {self.polynomials}"
@@ -76,10 +91,10 @@ def commands(circuit: Circuit, case: Case, cycles: list[int]) -> Iterator[Comman
     """Results come from the library. `cycles` has the model's count for each execution."""
     model, operation, mode = case.model, OPERATIONS[case.op], Mode[case.op.upper()]
     expected = operation.reference(model.ring, *case.operands).reshape(-1, model.ring.n)
-    stride = circuit.stride(model._design)
+    stride = circuit.stride(case.design)
 
     def words(action: Action, role: str, polynomials: Int64Array, slot: int) -> Iterator[Command]:
-        layouts = image(model._design, mode, role)
+        layouts = image(case.design, mode, role)
         for ram, layout in enumerate(layouts, 0 if len(layouts) == 2 else 2):
             rows = polynomials[:, layout].reshape(-1, layout.shape[1]).tolist()
             for address, row in enumerate(rows, slot * len(layout)):

@@ -20,12 +20,12 @@ class Tap:
 
     signal: str
     column: int
-    low: int = 0
-    bits: int | None = None  # None: all from `low` up
+    low: int
+    bits: int
 
     def read(self, samples: Sequence[Bits]) -> int | None:
         value, unknown = samples[self.column]
-        mask = -1 if self.bits is None else (1 << self.bits) - 1
+        mask = (1 << self.bits) - 1
         return None if unknown >> self.low & mask else value >> self.low & mask
 
 
@@ -47,6 +47,42 @@ class Difference:
         return (
             f"{self.run}, cycle {self.cycle}: {self.signal} is {found}, the model has {self.model}"
         )
+
+
+@dataclass(frozen=True)
+class Verification:
+    """True if no signal, cycle count or result differs.
+
+    `runs` has a record for each run: `ring`, `op`, `polynomials`, `model_cycles`, `rtl_cycles` and
+    `match`. `faults` has what else is wrong, such as a result that is not the library's.
+    """
+
+    runs: tuple[dict[str, Any], ...]
+    values: int  # how many were compared
+    difference: Difference | None = None
+    faults: tuple[str, ...] = ()
+
+    @property
+    def model_cycles(self) -> int:
+        return sum(run["model_cycles"] for run in self.runs)
+
+    @property
+    def rtl_cycles(self) -> int:
+        return sum(run["rtl_cycles"] for run in self.runs)
+
+    @property
+    def match(self) -> bool:
+        return not self.faults and all(run["match"] for run in self.runs)
+
+    def __bool__(self) -> bool:
+        return self.match
+
+    def __str__(self) -> str:
+        if self.match:
+            runs = f"{len(self.runs)} run{'s' * (len(self.runs) != 1)}"
+            return f"match: {self.values:,} values in {self.model_cycles:,} cycles of {runs}"
+        causes = [*([self.difference] if self.difference else []), *self.faults]
+        return "\n  ".join(["MISMATCH", *map(str, causes)])
 
 
 def lanes_of(signals: Mapping[str, int], name: str) -> list[str]:

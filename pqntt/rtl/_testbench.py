@@ -1,5 +1,6 @@
 """The self-checking testbench, its file of commands, and the signals that it can log."""
 
+import textwrap
 from collections.abc import Iterable
 from importlib import resources
 from string import Template
@@ -15,12 +16,24 @@ _ELSEWHERE = {"rom.data": "memory.rom_data"} | {
 }
 
 
-def probes(circuit: Circuit) -> dict[str, str]:
-    """The model's signals, with all lanes as one word, and the wire of each within the circuit."""
-    names = dict.fromkeys(name.rstrip("0123456789") for name in widths(circuit.designs[0]))
-    del names[_NOT_BUILT]
-    inside = {name: "memory." * name.startswith("ram") + name.replace(".", "_") for name in names}
-    return inside | _ELSEWHERE
+def probes(circuit: Circuit) -> dict[str, int]:
+    """The model's signals, with all lanes as one word, and their widths in the circuit."""
+    found: dict[str, int] = {}
+    for design in circuit.designs:
+        for name, bits in widths(design).items():
+            word = name.rstrip("0123456789")
+            found[word] = max(bits, found.get(word, 0)) if word == name else circuit.word_bits
+    del found[_NOT_BUILT]
+    return found
+
+
+def wire(signal: str) -> str:
+    """A signal's name in the testbench."""
+    return signal.replace(".", "_")
+
+
+def _place(signal: str) -> str:
+    return _ELSEWHERE.get(signal, "memory." * signal.startswith("ram") + wire(signal))
 
 
 def data_bits(circuit: Circuit) -> int:
@@ -35,14 +48,16 @@ def command_lines(circuit: Circuit, title: str, commands: Iterable[Command]) -> 
 
 
 def testbench(circuit: Circuit, commands: int) -> str:
-    wires = probes(circuit).values()
+    signals = probes(circuit)
+    wires = [f"  wire [{bits - 1}:0] {wire(k)} = dut.{_place(k)};" for k, bits in signals.items()]
     return template("testbench.v").substitute(
         word_bits=circuit.word_bits,
         data_bits=data_bits(circuit),
         address_bits=circuit.address_bits + 1,
         commands=commands,
         log_format=" ".join(["%h"] * len(wires)),
-        log_wires=",\n".join(f"          dut.{wire}" for wire in wires),
+        log_wires=textwrap.fill(", ".join(map(wire, signals)), 88).replace("\n", "\n" + " " * 10),
+        probes="\n".join(wires),
     )
 
 

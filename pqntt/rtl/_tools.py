@@ -9,7 +9,7 @@ from numbers import Real
 from pathlib import Path
 
 from pqntt._checks import show
-from pqntt.errors import InputError, ToolError
+from pqntt.errors import InputError, InputTypeError, ToolError
 from pqntt.rtl._circuit import Circuit
 
 LOG_LINES = 12
@@ -24,8 +24,8 @@ _ADVICE = {
 def find(*programs: str) -> str:
     """The first of these that is installed."""
     for program in programs:
-        if path := shutil.which(program):
-            return path
+        if found := shutil.which(program):
+            return found
     raise ToolError(f"{programs[0]} is not on the PATH; {_ADVICE[programs[0]]}")
 
 
@@ -41,8 +41,8 @@ def verilog(circuit: Circuit) -> str:
 
 def run(command: list[str], folder: Path, timeout: float, *, check: bool = True) -> str:
     """The tool's log. A failure or a time-out is an error that shows the end of it."""
-    name, path = Path(command[0]).name, folder / "tool.log"
-    with path.open("wb") as file:
+    name, log_file = Path(command[0]).name, folder / "tool.log"
+    with log_file.open("wb") as file:
         process = subprocess.Popen(
             command,
             cwd=folder,
@@ -57,7 +57,7 @@ def run(command: list[str], folder: Path, timeout: float, *, check: bool = True)
         status = None
     finally:
         _stop(process)
-    log = path.read_text(encoding="utf-8", errors="replace")
+    log = log_file.read_text(encoding="utf-8", errors="replace")
     if status is None:
         raise failure(f"{name} did not finish in {timeout:g} s; raise the timeout", log)
     if status and check:
@@ -84,3 +84,9 @@ def seconds(timeout: object) -> float:
     if isinstance(timeout, bool) or not isinstance(timeout, Real) or not 0 < float(timeout) < 1e7:
         raise InputError(f"timeout must be seconds, above 0 and below 1e7, not {show(timeout)}")
     return float(timeout)
+
+
+def path(name: str, value: object) -> Path:
+    if not isinstance(value, str | os.PathLike):
+        raise InputTypeError(f"{name} must be a path, not {show(value)}")
+    return Path(value)

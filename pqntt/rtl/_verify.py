@@ -2,10 +2,9 @@
 
 import re
 import tempfile
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from shutil import which
 
 from pqntt._checks import unknown
 from pqntt.models import Model
@@ -13,57 +12,10 @@ from pqntt.rtl import _tools
 from pqntt.rtl._cases import Case, choose_cases
 from pqntt.rtl._circuit import TOP, Circuit
 from pqntt.rtl._emit import simulation_files
-from pqntt.rtl._lockstep import Bits, Difference, Lockstep, Tap, executions, lanes_of
+from pqntt.rtl._lockstep import Bits, Lockstep, Tap, Verification, executions, lanes_of
 from pqntt.rtl._testbench import probes
 
 SIMULATORS = ("icarus", "verilator")
-
-
-@dataclass(frozen=True)
-class Verification:
-    """True if no signal, cycle count or result differs.
-
-    `runs` has a record for each run: `ring`, `op`, `polynomials`, `model_cycles`, `rtl_cycles` and
-    `match`. `faults` has what else is wrong, such as a result that is not the library's.
-    """
-
-    runs: tuple[dict[str, Any], ...]
-    values: int  # how many were compared
-    difference: Difference | None = None
-    faults: tuple[str, ...] = ()
-
-    @property
-    def model_cycles(self) -> int:
-        return sum(run["model_cycles"] for run in self.runs)
-
-    @property
-    def rtl_cycles(self) -> int:
-        return sum(run["rtl_cycles"] for run in self.runs)
-
-    @property
-    def match(self) -> bool:
-        return not self.faults and all(run["match"] for run in self.runs)
-
-    def __bool__(self) -> bool:
-        return self.match
-
-    def __str__(self) -> str:
-        if self.match:
-            runs = f"{len(self.runs)} run{'s' * (len(self.runs) != 1)}"
-            return f"match: {self.values:,} values in {self.model_cycles:,} cycles of {runs}"
-        causes = [*([self.difference] if self.difference else []), *self.faults]
-        return "\n  ".join(["MISMATCH", *map(str, causes)])
-
-
-def run_record(case: Any, model_cycles: int, rtl_cycles: int, same: bool) -> dict[str, Any]:
-    return {
-        "ring": case.model.ring.name,
-        "op": case.op,
-        "polynomials": case.polynomials,
-        "model_cycles": model_cycles,
-        "rtl_cycles": rtl_cycles,
-        "match": same and model_cycles == rtl_cycles,
-    }
 
 
 def verify(
@@ -72,13 +24,14 @@ def verify(
     *,
     polynomials: int | None = None,
     seed: int = 0,
-    simulator: str = "icarus",
+    simulator: str | None = None,
     timeout: float = 1800,
 ) -> Verification:
     """Simulate the Verilog of a `cru` model, or for None of the configurable design, and compare
     its signals with the model's on every clock, and its results with the library's.
 
-    All runs follow one reset. `timeout` is in seconds, for each call of a tool.
+    All runs follow one reset. `simulator` is "icarus" or "verilator"; by default, whichever is
+    installed. `timeout` is in seconds, for each call of a tool.
     """
     circuit = Circuit.of(model)
     cases = choose_cases(circuit, ops, polynomials, seed)
@@ -90,9 +43,11 @@ def verify(
         return compare(circuit, cases, folder, steps, timeout)
 
 
-def simulator_commands(simulator: str) -> tuple[list[str], list[str]]:
+def simulator_commands(simulator: str | None) -> tuple[list[str], list[str]]:
     """To build and to run, in a folder with the simulation's files."""
     sources = ["testbench.v", f"{TOP}.v"]
+    if simulator is None:
+        simulator = "verilator" if which("verilator") and not which("iverilog") else "icarus"
     if simulator == "icarus":
         build = [_tools.find("iverilog"), "-s", "testbench", "-o", "sim", *sources]
         return build, [_tools.find("vvp"), "-n", "sim"]
@@ -117,8 +72,7 @@ def compare(
     runs, values, first = [], 0, None
     with (folder / "signals.log").open(encoding="ascii") as lines:
         for case in cases:
-            trace = case.run().trace
-            assert trace is not None
+            trace = case.trace()
             lockstep = Lockstep(str(case), trace, _taps(circuit, case, trace.signals))
             clocks, difference = 0, None
             for cycles in executions(trace):
@@ -126,17 +80,17 @@ def compare(
                 clocks += len(logged)
                 for cycle, line in zip(cycles, logged, strict=False):
                     difference = difference or lockstep.check(cycle, [*map(_bits, line.split())])
-            runs.append(run_record(case, len(trace), clocks, difference is None))
+            runs.append(case.record(len(trace), clocks, difference is None))
             values, first = values + lockstep.compared, first or difference
     faults = re.findall(r"^FAULT in command \d+: (.*)", log, re.MULTILINE)
     return Verification(tuple(runs), values, first, tuple(faults[:1]))
 
 
-def _taps(circuit: Circuit, case: Case, signals: Any) -> Iterator[Tap]:
-    stride = circuit.stride(case.model._design)
-    for column, name in enumerate(probes(circuit)):
+def _taps(circuit: Circuit, case: Case, signals: Mapping[str, int]) -> Iterator[Tap]:
+    stride = circuit.stride(case.design)
+    for column, (name, bits) in enumerate(probes(circuit).items()):
         if name in signals:
-            yield Tap(name, column)
+            yield Tap(name, column, 0, bits)
         for i, lane in enumerate(lanes_of(signals, name)):
             yield Tap(lane, column, i * stride, stride)
 

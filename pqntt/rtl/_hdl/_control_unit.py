@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from amaranth.hdl import Cat, Const, Mux, Signal, Value
+from amaranth.hdl import Cat, Mux, Signal, Value
 
 from pqntt.models.cru._design import Design
 from pqntt.models.cru._registers import Mode
@@ -147,7 +147,6 @@ def _exchanges(b: Block, tag: Any, position: Value, enable: Value, word: Value) 
         traded = resize(select(position, forward + inverse), max(len(bits), 1))
         return Cat(resize(traded[:lane_bits], len(tag.swap)), traded[lane_bits:])
 
-    b.m.d.comb += [
-        Cat(tag.swap, tag.tap).eq(Mux(enable, b.by_ring(table), Const(0))),
-        tag.sw.eq((tag.tap & word).any()),
-    ]
+    traded = b.wire("traded", Mux(enable, b.by_ring(table), 0), len(tag.swap) + len(tag.tap))
+    b.m.d.comb += Cat(tag.swap, tag.tap).eq(traded)
+    b.m.d.comb += tag.sw.eq((traded[len(tag.swap) :] & word).any())

@@ -101,7 +101,7 @@ class _SecondJobs:
             sums = join((p[: d.bits] + r[: d.bits] for p, r in lanes), operand_bits(b.circuit))
             return b.delay(name, sums, lag - 1)
 
-        # The ROM's output stays to the end of a pair's period, so zeta needs no registers till then.
+        # The ROM's output stays to the end of a pair's period, so zeta can wait there.
         zeta = _held(b, d, "zeta", operands.twiddles, d.product_lag)
         p1 = _held(b, d, "p1", t, lag + 1 - latency)
         self.minus_p1 = _held(b, d, "minus_p1", difference, 1)

@@ -4,6 +4,8 @@ Butterfly i of stage s takes twiddle 2^s + (i >> (layers - 1 - s)). That is the 
 above the bits of i, shifted. The inverse reads a stage backwards, and so inverts those bits.
 """
 
+from functools import partial
+
 from amaranth.hdl import Cat, Const, Mux, Value
 from amaranth.lib.memory import Memory
 
@@ -60,9 +62,7 @@ def twiddle_rom(b: Block, schedule: Schedule) -> Value:
     # a shift to the right makes no bit of the source depend on a lower bit of the lane.
     lanes = split(word, circuit.lane_bits)
     sources = [
-        b.hold(
-            f"rom_source{lane}", resize(b.by_ring(lambda d, i=lane: index(d, i)), levels), enable
-        )
+        b.hold(f"rom_source{lane}", resize(b.by_ring(partial(index, lane=lane)), levels), enable)
         for lane in range(circuit.lanes)
     ]
     for level in reversed(range(levels)):

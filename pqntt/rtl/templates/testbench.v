@@ -3,8 +3,9 @@
 //   1  write the data to that RAM and address
 //   2  write it to the control register, and wait for done; the address is the cycles due
 //   3  read that RAM and address, and compare with the data
-// +vcd writes run.vcd. +log writes the model's signals, a line for each clock, to signals.log.
+// +vcd writes this module's signals to run.vcd, and +log the model's to signals.log.
 `timescale 1ns / 1ps
+/* verilator lint_off WIDTH */
 module testbench;
   localparam WORD = @@word_bits, DATA = @@data_bits, ADDRESS = @@address_bits;
   localparam COMMANDS = @@commands;
@@ -24,6 +25,9 @@ module testbench;
       .mem_wdata(mem_wdata), .mem_rdata(mem_rdata)
   );
 
+  // The signals of pqntt's model. A word has its first lane in the low bits.
+@@probes
+
   always #5 clk = !clk;
 
   reg [DATA+39:0] commands[0:COMMANDS-1];
@@ -42,7 +46,7 @@ module testbench;
       over = 0;
       for (cycles = 0; !over; cycles = cycles + 1) begin
         if (log != 0) $fdisplay(log, "@@log_format",
-@@log_wires);
+          @@log_wires);
         stuck = status[1] !== 1'b1 && cycles > 2 * address;
         over = status[1] === 1'b1 || stuck;
         @(negedge clk);
@@ -81,7 +85,7 @@ module testbench;
     if ($test$plusargs("log")) log = $fopen("signals.log", "w");
     if ($test$plusargs("vcd")) begin
       $dumpfile("run.vcd");
-      $dumpvars(0, testbench);
+      $dumpvars(1, testbench);
     end
     @(posedge clk);
     @(negedge clk) rst = 0;

@@ -1,0 +1,265 @@
+"""`pqntt rtl`."""
+
+import json
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import click
+
+from pqntt import cost, rtl
+from pqntt.cli._options import (
+    BAD_INPUT,
+    FILE,
+    MISMATCH,
+    Command,
+    chosen_model,
+    chosen_rings,
+    format_option,
+    one_ring,
+    ring_options,
+    together,
+)
+from pqntt.cli._output import Table, number, print_csv, print_tables
+from pqntt.cost._published import table
+from pqntt.errors import InputError, ToolError
+from pqntt.models import Model
+from pqntt.models.cru import CruModel
+from pqntt.rtl._circuit import Circuit
+from pqntt.rtl._verify import SIMULATORS
+
+_AMOUNTS = {"luts": "LUT", "ffs": "FF", "brams": "BRAM", "dsps": "DSP", "ens": "ENS"}
+_SYNTHESIS_NOTES = [
+    "LUT includes those used as shift registers or memory. BRAM counts 36-kbit blocks.",
+    "On one public core, Yosys's LUTs were within -6% to +20% of Vivado's, its FFs about double.",
+    "There is no timing analysis, and so no clock frequency.",
+]
+
+_design_options = together(
+    ring_options("A circuit for this ring alone.  [default: the paper's, for its four rings]"),
+    click.option("--model", "model_name", metavar="NAME", default="cru", help="Only cru has RTL."),
+    click.option(
+        "--set",
+        "settings",
+        metavar="KEY=VALUE",
+        multiple=True,
+        help=f"With a ring; may be repeated: {', '.join(CruModel.option_names)}.",
+    ),
+)
+_case_options = together(
+    click.option(
+        "--op",
+        "ops",
+        metavar="NAME",
+        multiple=True,
+        help="To test; may be repeated.  [default: all]",
+    ),
+    click.option("--polynomials", type=int, help="In each run.  [default: 1, then a full memory]"),
+    click.option("--seed", type=int, default=0, show_default=True, help="For the operands."),
+)
+
+
+def _timeout_option() -> Callable[[Command], Command]:
+    return click.option(
+        "--timeout", type=float, default=1800, show_default=True, help="Seconds for each tool."
+    )
+
+
+@click.group("rtl", short_help="The cru accelerator as Verilog: write, co-simulate, synthesize.")
+def rtl_commands() -> None:
+    """The cru accelerator as synthesizable Verilog. Needs the extra pqntt[rtl].
+
+    \b
+    Examples:
+      pqntt rtl emit --ring ml-kem --op ntt --out core
+    """
+
+
+@rtl_commands.command(short_help="Write Verilog, vectors and a self-checking testbench.")
+@_design_options
+@_case_options
+@click.option(
+    "--out", type=FILE, metavar="DIR", default="rtl", show_default=True, help="The folder."
+)
+@click.option("--force", is_flag=True, help="Replace files of the same names.")
+def emit(
+    ops: tuple[str, ...], polynomials: int | None, seed: int, out: Path, force: bool, **design: Any
+) -> None:
+    """Write a folder that works without Python: `make` there runs the testbench.
+
+    The circuit always has all operations; --op, --polynomials and --seed choose the vectors.
+
+    \b
+    Examples:
+      pqntt rtl emit --out configurable
+      pqntt rtl emit --ring ml-dsa --set butterflies=4 --op polymul --out wide
+    """
+    model = _model(**design)
+    with _tool_logs():
+        files = rtl.emit(model, out, _lower(ops), polynomials=polynomials, seed=seed, force=force)
+    click.echo("\n".join(map(str, files)))
+
+
+@rtl_commands.command(short_help="Compare the Verilog with the model on every clock.")
+@_design_options
+@_case_options
+@click.option(
+    "--simulator",
+    type=click.Choice(SIMULATORS, case_sensitive=False),
+    help="[default: icarus if it is installed]",
+)
+@_timeout_option()
+@format_option
+def verify(
+    ops: tuple[str, ...],
+    polynomials: int | None,
+    seed: int,
+    simulator: str | None,
+    timeout: float,
+    form: str,
+    **design: Any,
+) -> int:
+    """Simulate the Verilog in lockstep with the model, and name the first differing signal.
+
+    Exits with 0 for a match and 1 for a mismatch. All operations on all four rings take a minute.
+
+    \b
+    Examples:
+      pqntt rtl verify --op ntt --polynomials 1
+      pqntt rtl verify --ring ml-kem --set butterflies=8 --op polymul --format json
+    """
+    model = _model(**design)
+    with _tool_logs():
+        result = rtl.verify(
+            model,
+            _lower(ops),
+            polynomials=polynomials,
+            seed=seed,
+            simulator=simulator,
+            timeout=timeout,
+        )
+    print_verification(form, result, "RTL\ncycles")
+    return 0 if result.match else MISMATCH
+
+
+@rtl_commands.command(short_help="LUTs, flip-flops, DSPs, block RAM, ENS and ATP from Yosys.")
+@_design_options
+@_timeout_option()
+@format_option
+def synth(timeout: float, form: str, **design: Any) -> None:
+    """Synthesize for the Xilinx 7 series, which takes from ten seconds to minutes.
+
+    \b
+    Examples:
+      pqntt rtl synth
+      pqntt rtl synth --ring falcon-512 --set butterflies=1 --format json
+    """
+    model = _model(**design)
+    with _tool_logs():
+        result = rtl.synthesize(model, timeout=timeout)
+    circuit = Circuit.of(model)
+    paper = {row.pop("block"): row for row in table("dam2024-table4") if circuit.configurable}
+    blocks = []
+    for name, size in (result.blocks | {"total": result.resources}).items():
+        printed = {key: float(value) for key, value in paper.get(name, {}).items()}
+        theirs = _amounts(cost.Resources(**printed)) if printed else dict.fromkeys(_AMOUNTS)
+        blocks.append(
+            {"block": name} | _amounts(size) | {f"paper_{k}": v for k, v in theirs.items()}
+        )
+    atps = []
+    for each in circuit.models:
+        [row] = cost.estimate(each, "ntt+intt")
+        atps.append(
+            {
+                key: row[key]
+                for key in ("ring", "options", "op", "polynomials", "cycles_per_polynomial")
+            }
+            | {"atp": result.resources.atp(row["cycles_per_polynomial"])}
+            | {"paper_atp": row["paper_atp"] if circuit.configurable else None}
+        )
+    if form == "json":
+        source = {"area_source": "synthesized", "tool": result.tool}
+        record = _amounts(result.resources) | source | {"blocks": blocks[:-1], "rings": atps}
+        click.echo(json.dumps(record | {"paper_ens": blocks[-1]["paper_ens"]}, indent=2))
+    elif form == "csv":
+        print_csv([*blocks[0], "tool"], ([*row.values(), result.tool] for row in blocks))
+    else:
+        print_tables(form, _synthesis_tables(circuit, result.tool, blocks, atps))
+
+
+def print_verification(form: str, result: rtl.Verification, counted: str, **more: Any) -> None:
+    if form == "json":
+        totals = {key: getattr(result, key) for key in ("match", "model_cycles", "rtl_cycles")}
+        click.echo(json.dumps(totals | asdict(result) | more, indent=2))
+    elif form == "csv":
+        click.echo(result, err=True)
+        print_csv(result.runs[0], (run.values() for run in result.runs))
+    else:
+        rows = [
+            [
+                run["ring"],
+                run["op"],
+                *(number(run[key]) for key in ("polynomials", "model_cycles", "rtl_cycles")),
+                "same" if run["match"] else "DIFFERENT",
+            ]
+            for run in result.runs
+        ]
+        headers = ["\nring", "\nop", "\nl", "model\ncycles", counted, "\nsignals"]
+        print_tables(form, [Table([], headers, rows, str(result).splitlines(), left=(0, 1, 5))])
+
+
+def _synthesis_tables(
+    circuit: Circuit, tool: str, blocks: list[dict[str, Any]], atps: list[dict[str, Any]]
+) -> list[Table]:
+    columns = {key: f"\n{heading}" for key, heading in _AMOUNTS.items()}
+    products = {"cycles_per_polynomial": "NTT + INTT\ncycles", "atp": "\nATP"}
+    notes = list(_SYNTHESIS_NOTES)
+    if circuit.configurable:
+        columns |= {f"paper_{key}": f"paper\n{_AMOUNTS[key]}" for key in ("luts", "ffs", "ens")}
+        products["paper_atp"] = "paper\nATP"
+        notes.append(
+            "paper: Table 4 of dam2024, from Vivado. Its parts do not add up to its total."
+        )
+    return [
+        Table(
+            [f"cru, {circuit}", f"synthesized for the 7 series by {tool}"],
+            ["\nblock", *columns.values()],
+            [[row["block"], *(number(row[key], 1) for key in columns)] for row in blocks],
+        ),
+        Table(
+            [],
+            ["\nring", *products.values()],
+            [[row["ring"], *(number(row[key], 0) for key in products)] for row in atps],
+            notes,
+        ),
+    ]
+
+
+def _amounts(size: cost.Resources) -> dict[str, Any]:
+    return {key: getattr(size, key) for key in _AMOUNTS}
+
+
+def _model(model_name: str, settings: tuple[str, ...], **ring_choice: Any) -> Model | None:
+    if model_name.lower() != CruModel.name:
+        raise InputError(f"only cru is described as RTL, not {model_name!r}")
+    if chosen_rings(**ring_choice):
+        return chosen_model(model_name, one_ring(ring_choice), settings)
+    if settings:
+        raise InputError("--set needs a ring: the configurable design is the paper's point alone")
+    return None
+
+
+def _lower(ops: tuple[str, ...]) -> list[str] | None:
+    return [op.lower() for op in ops] or None
+
+
+@contextmanager
+def _tool_logs() -> Iterator[None]:
+    """The end of a log keeps its lines, unlike other errors."""
+    try:
+        yield
+    except ToolError as error:
+        click.echo(f"error: {error}", err=True)
+        raise click.exceptions.Exit(BAD_INPUT) from None

@@ -1,0 +1,137 @@
+"""The map from the model's signals to those of a waveform, as a TOML file or a dict."""
+
+import difflib
+import os
+import re
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pqntt._checks import integer, show, unknown
+from pqntt.errors import InputError, InputTypeError
+from pqntt.rtl._lockstep import Tap, lanes_of
+from pqntt.rtl._vcd import Variable
+from pqntt.vectors._layout_sources import check_version
+from pqntt.vectors._reading import naming, read_bytes
+from pqntt.vectors._text import decode
+
+FORMAT_VERSION = 1
+MAX_DELAY = 1 << 16
+_KEYS = ("format_version", "scope", "clock", "start", "delay", "lane_bits", "signals")
+
+Source = Mapping[str, Any] | str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class SignalMap:
+    signals: dict[str, str]
+    clock: str
+    start: str  # each rise of it begins an execution ...
+    delay: int  # ... whose first operand read is so many clocks later
+    scope: str
+    lane_bits: int | None  # None: a word's width over its lanes
+
+
+def load(source: Source) -> SignalMap:
+    if isinstance(source, Mapping):
+        return _interpret(source)
+    if not isinstance(source, str | os.PathLike):
+        raise InputTypeError(f"signals must be a path or a dict, not {show(source)}")
+    with naming(path := Path(source)):
+        text = decode(read_bytes(path))
+        try:
+            table = tomllib.loads(text)
+        except (ValueError, RecursionError) as error:
+            raise InputError(f"this is not TOML: {error}") from None
+        return _interpret(table)
+
+
+def _interpret(table: Mapping[str, Any]) -> SignalMap:
+    check_version(table.get("format_version", 1), FORMAT_VERSION)
+    for key in table:
+        if key not in _KEYS:
+            raise unknown("key of a signal map", key, _KEYS)
+    if not isinstance(table.get("signals"), Mapping) or not table["signals"]:
+        raise InputError('a signal map needs [signals], with lines such as "ram0.raddr" = "addr"')
+    signals: dict[str, Any] = {}
+    for name, value in table["signals"].items():  # ram0.raddr without quotes is a table in TOML
+        inner = value.items() if isinstance(value, Mapping) else [(None, value)]
+        signals |= {f"{name}.{key}" if key else str(name): wire for key, wire in inner}
+    names: dict[str, Any] = {key: table.get(key) for key in ("clock", "start")}
+    names["scope"] = table.get("scope", "")
+    for key, value in (*names.items(), *signals.items()):
+        if not isinstance(value, str):
+            found = "is missing" if value is None else f"is {show(value)}"
+            raise InputError(f"{key} must be a name in the waveform, but {found}")
+    lane_bits = table.get("lane_bits")
+    return SignalMap(
+        signals,
+        delay=integer("delay", table.get("delay", 0), 0, MAX_DELAY),
+        lane_bits=None if lane_bits is None else integer("lane_bits", lane_bits, 1, 64),
+        **names,
+    )
+
+
+class Wiring:
+    """A map laid on a waveform: the variables to sample, and where each signal lies in them."""
+
+    def __init__(
+        self, names: SignalMap, variables: Mapping[str, Variable], signals: Mapping[str, int]
+    ) -> None:
+        self._names, self._variables = names, variables
+        self.sampled: list[Variable] = []
+        self.clock = self._find(names.clock)[0]
+        self.start = self._tap("start", names.start)
+        for key, bits in (("clock", self.clock.width), ("start", self.start.bits)):
+            if bits != 1:
+                raise InputError(f"{key} must be one bit, but {getattr(names, key)} has {bits}")
+        self.taps = [tap for pair in names.signals.items() for tap in self._taps(signals, *pair)]
+
+    def _taps(self, signals: Mapping[str, int], signal: str, wire: str) -> list[Tap]:
+        lanes = lanes_of(signals, signal)
+        if signal not in signals and not lanes:
+            words = dict.fromkeys(name.rstrip("0123456789") for name in signals)
+            raise unknown("signal of the model", signal, words)
+        whole = self._tap(signal, wire)
+        if not lanes:
+            return [whole]
+        bits = self._names.lane_bits or whole.bits // len(lanes)
+        if not self._names.lane_bits and whole.bits % len(lanes):
+            raise InputError(
+                f"{wire} has {whole.bits} bits, which {len(lanes)} lanes "
+                "cannot share: set lane_bits"
+            )
+        if bits * len(lanes) > whole.bits or bits < signals[lanes[0]]:
+            raise InputError(
+                f"{signal} is {len(lanes)} lanes of {signals[lanes[0]]} bits, "
+                f"but {wire} has {whole.bits} bits in lanes of {bits}"
+            )
+        return [Tap(lane, whole.column, whole.low + i * bits, bits) for i, lane in enumerate(lanes)]
+
+    def _tap(self, signal: str, wire: str) -> Tap:
+        variable, low, bits = self._find(wire)
+        self.sampled.append(variable)
+        return Tap(signal, len(self.sampled) - 1, low, bits)
+
+    def _find(self, wire: str) -> tuple[Variable, int, int]:
+        """The variable, and the place and width of the part that `wire` selects."""
+        name = f"{self._names.scope}.{wire}" if self._names.scope else wire
+        if variable := self._variable(name):
+            return variable, 0, variable.width
+        part = re.fullmatch(r"(.+)\[(-?[0-9]{1,9})(?::(-?[0-9]{1,9}))?\]", name)
+        if not part or not (variable := self._variable(part[1])):
+            close = difflib.get_close_matches(name, list(self._variables)[:20_000], n=1)
+            hint = f" (did you mean {close[0]}?)" if close else ""
+            raise InputError(f"the waveform has no signal {name!r}{hint}")
+        indices = int(part[2]), int(part[3] or part[2])
+        ends = variable.left, variable.right
+        if not min(ends) <= min(indices) <= max(indices) <= max(ends):
+            raise InputError(f"{name} lies outside [{variable.left}:{variable.right}]")
+        low, high = sorted(abs(index - variable.right) for index in indices)
+        return variable, low, high - low + 1
+
+    def _variable(self, name: str) -> Variable | None:
+        """Verilator puts a scope TOP above the design."""
+        return self._variables.get(name) or self._variables.get(f"TOP.{name}")

@@ -1,0 +1,4 @@
+// pqntt_cru: @@circuit.
+// Written by pqntt, after Dam et al., IEEE Access, 2024. README.md has the ports and registers.
+`timescale 1ns / 1ps
+/* verilator lint_off WIDTH */
