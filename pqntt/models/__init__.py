@@ -8,13 +8,21 @@ from pqntt.models import rlwe
 from pqntt.models._base import Model
 from pqntt.models.banked import BankedModel
 from pqntt.models.cru import CruModel
+from pqntt.models.cva6 import Cva6Model
 from pqntt.models.hspm import HspmModel
 from pqntt.models.mdc import R2MdcModel, R22MdcModel
+from pqntt.models.picorv32 import PicoRV32Model
+from pqntt.models.pqalu import PqAluModel
+from pqntt.models.rantt import RanttModel
 
 __all__ = ["Model", "model", "names", "rlwe"]
 
 _MODELS: dict[str, type[Model]] = {
-    kind.name: kind for kind in (CruModel, BankedModel, HspmModel, R2MdcModel, R22MdcModel)
+    kind.name: kind
+    for kind in (
+        *(CruModel, BankedModel, HspmModel, R2MdcModel, R22MdcModel),
+        *(PicoRV32Model, RanttModel, Cva6Model, PqAluModel),
+    )
 }
 
 

@@ -1,10 +1,32 @@
 """`Run`: what came out of a model, and where its clocks went."""
 
 from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 from pqntt._checks import Int64Array
 from pqntt._tables import Table, number
 from pqntt.sim._trace import Trace
+
+
+class FunctionProfile(NamedTuple):
+    """Of a function's own instructions, without those of the functions that it calls."""
+
+    calls: int
+    instructions: int
+    cycles: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Profile:
+    """What a processor executed. `mix` counts by mnemonic; it and `functions` have the most first.
+
+    `transforms` has a record for each time that RANTT's tracker locked.
+    """
+
+    instructions: int
+    mix: dict[str, int]
+    functions: dict[str, FunctionProfile]
+    transforms: list[dict[str, Any]] = field(default_factory=list)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -14,7 +36,8 @@ class Run:
     `cycles` goes from the clock of the first operand read to the clock of the last result write,
     both included. `breakdown` files every one of them under a cause: `issue` (the control unit
     steps through its schedule), `fill` (the pipeline's depth) or one that ends in `_stall`.
-    Transfers to and from the host are not counted.
+    Transfers to and from the host are not counted. On a processor, `cycles` is the kernel's, from
+    its first instruction to its return, and there is a `profile`.
     """
 
     output: Int64Array = field(repr=False)
@@ -23,6 +46,7 @@ class Run:
     cycles: int
     breakdown: dict[str, int]
     trace: Trace | None = None
+    profile: Profile | None = field(default=None, repr=False)
 
     @property
     def issue_cycles(self) -> int:

@@ -1,0 +1,118 @@
+"""`Processor`: a model whose operations are programs on a RISC-V core."""
+
+import copy
+import math
+import os
+from abc import abstractmethod
+from collections.abc import Sequence
+from typing import ClassVar, Self
+
+import numpy as np
+
+from pqntt._checks import Int64Array, integer, show
+from pqntt.errors import InputError
+from pqntt.models._base import Model
+from pqntt.models._kernels import Kernels
+from pqntt.models._operations import OPERATIONS
+from pqntt.riscv._elf import Program, load_program
+from pqntt.riscv._firmware import image
+from pqntt.riscv._machine import MAX_CYCLES, Machine
+from pqntt.riscv._program import Data, Execution, Place, Request, run_program
+from pqntt.riscv._recorder import trace_of
+from pqntt.sim import Run
+
+# Limits in coefficients of one operand, as powers of two. A batch's runs go one after another.
+MAX_BITS = 18
+MAX_TRACE_BITS = 11
+
+
+class Processor(Model):
+    """A core and its kernels. Make it with `pqntt.model`."""
+
+    operations: ClassVar[tuple[str, ...]] = ("ntt", "intt", "pwm", "dot", "polymul", "matvec")
+    _datapath = False
+    _image: str  # the name of the kernels that ship for this design point
+    _crystals = False  # whether they are those of crystals.c
+    _own_kernels: Program | None = None
+    _max_cycles = MAX_CYCLES
+
+    @abstractmethod
+    def _machine(self, program: Program) -> Machine:
+        """The core, just after reset."""
+
+    @property
+    def capacity(self) -> int:
+        return 1
+
+    def _multipliers(self, op: str) -> int:
+        return 1
+
+    def execute(
+        self,
+        elf: str | os.PathLike[str],
+        entry: Place | None = None,
+        arguments: Sequence[Place] = (),
+        *,
+        data: Data | None = None,
+        max_cycles: int = MAX_CYCLES,
+        trace: bool = False,
+    ) -> Execution:
+        """Run your own program, from its entry point or the function `entry`, until it returns.
+
+        An ecall or ebreak ends it too. `arguments` go into a0 to a7, a symbol as its address.
+        `data` has bytes or numpy arrays to put into memory first, by symbol or address.
+        """
+        request = Request(entry, arguments, {} if data is None else data, max_cycles, trace)
+        return self._execute(load_program(elf), request)
+
+    def _execute(self, program: Program, request: Request) -> Execution:
+        return run_program(self.name, self._machine(program), request)
+
+    def with_kernels(self, elf: str | os.PathLike[str], *, max_cycles: int = MAX_CYCLES) -> Self:
+        """This model, with `run` calling the functions of your ELF file in place of ours."""
+        changed = copy.copy(self)
+        changed._own_kernels = load_program(elf)
+        changed._max_cycles = integer("max_cycles", max_cycles, 1)
+        return changed
+
+    def _check_size(self, shape: tuple[int, ...], trace: bool) -> tuple[int, ...]:
+        what, bits = ("a traced run", MAX_TRACE_BITS) if trace else ("a run or batch", MAX_BITS)
+        if math.prod(shape) > 1 << bits:
+            raise InputError(
+                f"{what} on {self.name} takes at most {(1 << bits) // self.ring.n} polynomials of "
+                f"this ring (2^{bits} coefficients), not {show(math.prod(shape) // self.ring.n)}"
+            )
+        return super()._check_size(shape, trace)
+
+    def _simulate(self, op: str, operands: list[Int64Array], trace: bool) -> Run:
+        outputs, recorders, first = [], [], None
+        for each in zip(*operands, strict=True):
+            machine = self._machine(self._own_kernels or image(self._image))
+            machine.max_cycles = self._max_cycles
+            recorders += [machine.record()] if trace else []
+            outputs.append(self._operate(machine, op, list(each)))
+            first = first or machine
+            if (machine.breakdown, machine.retired) != (first.breakdown, first.retired):
+                raise InputError(
+                    f"the timing of {machine.program.name} depends on its data, so a batch has no "
+                    f"one count: run {len(outputs) - 1} takes {machine.cycle} cycles, and run 0 "
+                    f"{first.cycle}"
+                )
+        assert first
+        count = operands[0].shape[1]
+        return Run(
+            output=np.stack(outputs),
+            polynomials=count,
+            executions=-(-count // self.capacity),
+            cycles=first.cycle,
+            breakdown=self._breakdown(first),
+            trace=trace_of(self.name, recorders) if trace else None,
+            profile=first.profile(),
+        )
+
+    def _operate(self, machine: Machine, op: str, operands: list[Int64Array]) -> Int64Array:
+        """One run of a batch. Operands and output are (l, n)."""
+        return Kernels(machine, self.ring, self._crystals).run(op, OPERATIONS[op].sums, operands)
+
+    def _breakdown(self, machine: Machine) -> dict[str, int]:
+        return machine.breakdown

@@ -1,0 +1,105 @@
+"""An approximate timing of CVA6: one instruction a clock, in order, with results forwarded.
+
+The latencies and predictors are those that CVA6's public performance model assumes. Every access
+hits the cache, and the scoreboard never fills.
+"""
+
+from collections import deque
+from dataclasses import dataclass, fields
+from typing import Any
+
+from pqntt._checks import integer
+from pqntt.riscv._decode import BRANCH, DIVIDE, JUMP, LOAD, MULTIPLY, NOWHERE, STORE, Instruction
+
+MAX_LATENCY = 64
+DIVIDER = 66  # a bit a clock. The real one skips leading zeros, so this is its worst case
+HISTORY = 128  # two-bit counters
+RETURN_STACK = 2
+QUEUE = 3  # instructions by which fetch can run ahead
+_LINKS = (1, 5)  # ra and t0
+
+
+@dataclass(frozen=True)
+class Options:
+    """Clocks from an instruction's issue to that of the first one that can depend on it."""
+
+    load_latency: Any = 2
+    multiply_latency: Any = 2
+    mispredict_latency: Any = 6
+
+    def __post_init__(self) -> None:
+        for name in (each.name for each in fields(self)):
+            object.__setattr__(self, name, integer(name, getattr(self, name), 1, MAX_LATENCY))
+
+
+class Cva6:
+    xlen = 64
+    waits_first: tuple[str, ...] = ("load_stall", "multiplier_stall", "divider_stall")
+
+    def __init__(self, options: Options) -> None:
+        self.stalls = dict.fromkeys((*self.waits_first, "branch_stall"), 0)
+        self._load: int = options.load_latency
+        self._multiply: int = options.multiply_latency
+        self._mispredict: int = options.mispredict_latency
+        self._now = 0  # the first clock in which the next instruction may issue
+        # The scoreboard: when each register's value is there, and what a wait for it is called.
+        self._ready, self._producer = [0] * 33, [""] * 33
+        self._port_taken: deque[int] = deque(maxlen=self._multiply)
+        self._ahead = 0
+        self._history: dict[int, int] = {}
+        self._returns: deque[int] = deque(maxlen=RETURN_STACK)
+
+    def clocks(self, i: Instruction, target: int | None) -> int:
+        kind, ready, stalls = i.kind, self._ready, self.stalls
+        start = issue = self._now
+        source = i.rs1 if ready[i.rs1] >= ready[i.rs2] else i.rs2
+        if ready[source] > issue:
+            issue = ready[source]
+            stalls[self._producer[source]] += issue - start
+
+        end = 1  # clocks from this issue to the next
+        if kind is LOAD:
+            ready[i.rd], self._producer[i.rd] = issue + self._load, "load_stall"
+        elif kind is MULTIPLY:
+            ready[i.rd], self._producer[i.rd] = issue + self._multiply, "multiplier_stall"
+            self._port_taken.append(issue + self._multiply - 1)
+        elif kind is not STORE:
+            # One-clock results leave by the multiplier's port, and give way to its products.
+            while issue in self._port_taken:
+                issue += 1
+                stalls["multiplier_stall"] += 1
+            ready[i.rd] = 0
+            if kind is DIVIDE:
+                end = DIVIDER
+                stalls["divider_stall"] += end - 1
+
+        if issue + end > start + 1:
+            self._ahead = min(self._ahead + issue + end - start - 1, QUEUE)
+        if kind is BRANCH or kind is JUMP:
+            end = self._redirect(i, target)
+            stalls["branch_stall"] += end - 1
+        self._now = issue + end
+        return self._now - start
+
+    def _redirect(self, i: Instruction, target: int | None) -> int:
+        """A predicted jump loses one fetch, which shows unless fetch has run ahead in a stall."""
+        if not self._predicted(i, target):
+            self._ahead = 0
+            return self._mispredict
+        if target is None:
+            return 1
+        hidden = self._ahead > 0
+        self._ahead -= hidden
+        return 1 if hidden else 2
+
+    def _predicted(self, i: Instruction, target: int | None) -> bool:
+        if i.kind is BRANCH:  # at first sight, backward is taken
+            slot, taken = i.pc // 4 % HISTORY, target is not None
+            counter = self._history.get(slot, 2 if (i.imm or 0) < 0 else 1)
+            self._history[slot] = min(counter + 1, 3) if taken else max(counter - 1, 0)
+            return taken == (counter >= 2)
+        returning = i.rs1 in _LINKS and i.rd == NOWHERE and bool(self._returns)
+        known = i.mnemonic == "jal" or (returning and self._returns.pop() == target)
+        if i.rd in _LINKS:
+            self._returns.append(i.pc + 4)
+        return known

@@ -1,0 +1,114 @@
+"""The core, the device, and the host that calls the driver."""
+
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from pqntt import rings
+from pqntt._checks import Int64Array, unknown
+from pqntt.errors import InputError
+from pqntt.models._operations import OPERATIONS
+from pqntt.models._processor import Processor
+from pqntt.models.cru import CruModel
+from pqntt.models.cru._registers import Control, Mode, selectors
+from pqntt.riscv._elf import Program
+from pqntt.riscv._machine import Machine
+from pqntt.riscv._memory import STACK
+from pqntt.riscv._picorv32 import Options, PicoRV32
+from pqntt.soc._device import BASE, CruDevice
+
+_BUFFER = STACK.start  # the far end of the stack's memory, which holds any operand four times
+_CORE_OPTIONS = tuple(asdict(Options()))
+
+
+class _Board(Machine):
+    def __init__(self, program: Program, core: Options, device: CruDevice) -> None:
+        super().__init__(program, PicoRV32(core))
+        self.attach(BASE, device)
+        self.device = device
+        self.preload_cycles = 0
+
+
+class System(Processor):
+    """`cru` on the bus of a PicoRV32. Make it with `pqntt.soc.system`.
+
+    In a `Run`, the breakdown is the accelerator's, with two more causes: `preload_stall` while the
+    second operand goes into RAM2, and `bus_stall` for the rest of the driver's time.
+    """
+
+    name = "soc"
+    option_names = (*CruModel.option_names, *_CORE_OPTIONS)
+    _image = "cru"
+
+    def __init__(self, ring: rings.Ring, **options: Any) -> None:
+        super().__init__(ring)
+        self._core = Options(**{key: options.pop(key) for key in _CORE_OPTIONS if key in options})
+        self._cru = CruModel(ring, **options)
+
+    @property
+    def options(self) -> dict[str, Any]:
+        return self._cru.options | asdict(self._core)
+
+    @property
+    def capacity(self) -> int:
+        return self._cru.capacity
+
+    @property
+    def notes(self) -> list[str]:
+        return [*self._cru.notes, "PicoRV32 stands in for the paper's Rocket core"]
+
+    def _multipliers(self, op: str) -> int:
+        return self._cru.multipliers(op) + 1
+
+    def _machine(self, program: Program) -> Machine:
+        return _Board(program, self._core, CruDevice(self._cru._design))
+
+    def _operate(self, machine: Machine, op: str, operands: list[Int64Array]) -> Int64Array:
+        assert isinstance(machine, _Board)
+        n, count, sums = self.ring.n, len(operands[0]), OPERATIONS[op].sums
+        outputs = []
+
+        def call(function: str, *arguments: int) -> None:
+            machine.call(machine.program.symbol(function).address, arguments)
+
+        def send(function: str, word: int, values: Int64Array) -> None:
+            machine.memory.write(_BUFFER, values.astype("<u4").tobytes())
+            call(function, word, _BUFFER, values.size)
+
+        for start in range(0, count, self.capacity):
+            a, *b = (operand[start : start + self.capacity] for operand in operands)
+            keep = sums and start + len(a) < count
+            word = Control(Mode[op.upper()], *selectors(self.ring), len(a) - 1, keep).word
+            if b:
+                before = machine.cycle
+                send("cru_preload", word, b[0])
+                machine.preload_cycles += machine.cycle - before
+            send("cru_write", word, a)
+            call("cru_execute", word)
+            if not keep:
+                size = n if sums else a.size
+                call("cru_read", word, _BUFFER, size)
+                outputs.append(np.frombuffer(machine.memory.read(_BUFFER, 4 * size), "<u4"))
+        return np.concatenate(outputs).astype(np.int64).reshape(-1, n)
+
+    def _breakdown(self, machine: Machine) -> dict[str, int]:
+        assert isinstance(machine, _Board)
+        own, preload = machine.device.breakdown, machine.preload_cycles
+        rest = machine.cycle - sum(own.values()) - preload
+        if rest < 0:
+            raise InputError(f"{machine.program.name} does not wait until the accelerator is done")
+        return own | {"bus_stall": rest, "preload_stall": preload}
+
+
+def system(ring: str | rings.Ring, **options: Any) -> System:
+    """The SoC for a ring or its name. The options are those of `cru`, and of PicoRV32's timing.
+
+    >>> run = system("ml-kem").run("ntt", range(256), verify=True)
+    >>> run.issue_cycles, run.breakdown["bus_stall"] > 20 * run.issue_cycles
+    (224, True)
+    """
+    for key in options:
+        if key not in System.option_names:
+            raise unknown("soc option", key, System.option_names)
+    return System(rings.ring(ring), **options)
