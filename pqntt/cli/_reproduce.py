@@ -1,7 +1,7 @@
 """`pqntt reproduce`."""
 
 from collections.abc import Iterable
-from itertools import groupby
+from itertools import groupby, product
 from typing import Any
 
 import click
@@ -10,11 +10,13 @@ from pqntt import explore
 from pqntt.cli._options import format_option
 from pqntt.cli._output import Table, number, print_records, with_progress
 from pqntt.cost import _published
+from pqntt.explore._reproduce_processors import WITH_RATIOS
 
 _WORST_FIRST = ("different", "calibrated", "equal", "published")
 _LEGEND = [
-    "equal: within the rounding of printed figures. calibrated: equal, with latencies chosen so.",
+    "equal: within the rounding of printed figures. calibrated: equal, with a parameter chosen so.",
     "published: as printed, not reproduced. slices: equivalent slices. TPS: kbit/s for each.",
+    "ratio: ours over the paper's.",
 ]
 
 
@@ -42,19 +44,21 @@ def _table(title: str, group: Iterable[dict[str, Any]]) -> Table:
     """A row for each item, with the paper's figure and ours for each quantity."""
     records = list(group)
     sides = {"published": "paper", "ours": "ours"}
-    columns = list(
-        dict.fromkeys(
-            (r["quantity"], side) for r in records for side in sides if r[side] is not None
-        )
-    )
+    sides |= {"ratio": "ratio"} if records[0]["table"] in WITH_RATIOS else {}
+    filled = {(r["quantity"], side) for r in records for side in sides if r[side] is not None}
+    quantities = dict.fromkeys(record["quantity"] for record in records)
+    columns = [column for column in product(quantities, sides) if column in filled]
     reasons = list(dict.fromkeys(record["reason"] for record in records if record["reason"]))
     rows = []
     for item, figures in groupby(records, key=lambda record: record["item"]):
         found = {record["quantity"]: record for record in figures}
-        status = min((record["status"] for record in found.values()), key=_WORST_FIRST.index)
+        statuses = {record["status"] for record in found.values()}
+        status = min(statuses, key=_WORST_FIRST.index)
+        if statuses >= {"calibrated", "different"} and "ratio" in sides:
+            fitted = ", ".join(k for k, r in found.items() if r["status"] == "calibrated")
+            status = f"{fitted} calibrated; {status}"
         marks = sorted({reasons.index(r["reason"]) + 1 for r in found.values() if r["reason"]})
-        values = (found.get(quantity, {}).get(side) for quantity, side in columns)
-        cells = [number(value, 0 if value and value > 999 else 2) for value in values]
+        cells = [_cell(found.get(quantity, {}).get(side), side) for quantity, side in columns]
         rows.append([item, *cells, status + "".join(f" ({mark})" for mark in marks)])
     return Table(
         title=[title],
@@ -63,3 +67,9 @@ def _table(title: str, group: Iterable[dict[str, Any]]) -> Table:
         notes=[f"({mark}) {reason}" for mark, reason in enumerate(reasons, 1)],
         left=(0, len(columns) + 1),
     )
+
+
+def _cell(value: float | None, side: str) -> str:
+    if value is not None and side == "ratio":
+        return f"{value:.2f}"
+    return number(value, 0 if value and value > 999 else 2)

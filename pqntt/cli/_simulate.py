@@ -6,9 +6,11 @@ from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from pqntt import rings
 from pqntt._checks import Int64Array, integer
+from pqntt.cli import _programs
 from pqntt.cli._layout_options import FileOptions, given_operands, layout_options
 from pqntt.cli._options import (
     FILE,
@@ -19,10 +21,11 @@ from pqntt.cli._options import (
     one_ring,
     ring_options,
 )
-from pqntt.cli._output import Table, number, options_text, print_csv, print_tables
+from pqntt.cli._output import Table, options_text, print_csv, print_tables
 from pqntt.cli._reordering import print_reordering
 from pqntt.errors import InputError
 from pqntt.models import Model
+from pqntt.riscv._machine import MAX_CYCLES
 from pqntt.sim import Run, Trace
 from pqntt.vectors import _loading
 from pqntt.vectors._layout_sources import codecs_for, layouts_for
@@ -54,6 +57,7 @@ _PER_LINE = 8
     is_flag=True,
     help="Show the reordering unit alone, clock by clock; with no ring, the paper's 16 points.",
 )
+@_programs.program_options
 @layout_options(reading=True)
 @format_option
 def simulate(
@@ -67,6 +71,12 @@ def simulate(
     polynomials: int | None,
     vcd: Path | None,
     reordering: bool,
+    on_soc: bool,
+    elf: Path | None,
+    entry: str | None,
+    call_arguments: tuple[str, ...],
+    max_cycles: int | None,
+    sources: Path | None,
     form: str,
     **arguments: Any,
 ) -> None:
@@ -81,7 +91,14 @@ def simulate(
       pqntt simulate --ring ml-dsa --op polymul --seed 7 --vcd run.vcd
       pqntt simulate --ring ml-kem --op ntt --input a.hex --radix hex
       pqntt simulate --reordering
+      pqntt simulate --model rantt --ring ml-dsa --op intt
+      pqntt simulate --model picorv32 --elf program.elf
+      pqntt simulate --soc --op polymul
     """
+    _check_flags(program=elf is not None and op is None)
+    if sources:
+        _programs.write_sources(sources)
+        return
     options, files = FileOptions.take(arguments), [input_a, input_b, input_c]
     if not any(files) and (options.source or any(options.given.values())):
         raise InputError("--radix and the layout options describe files, so they need --input")
@@ -98,10 +115,22 @@ def simulate(
         raise InputError("--seed and --polynomials are for random operands; leave them out")
     usual = rings.ring(default_rings(model_name)[0])
     ring = one_ring(arguments, None if any(files) else usual)
-    model = chosen_model(model_name, ring, settings)
-    op = (op or model.operations[0]).lower()
+    model = _programs.chosen_hardware(model_name, ring, settings, on_soc)
     if vcd:
         _check_waveform_path(vcd)
+    if elf:
+        core = _programs.as_processor(model)
+        limit = integer("--max-cycles", MAX_CYCLES if max_cycles is None else max_cycles, 1)
+        if op is None:
+            start = None if entry is None else _programs.place(entry)
+            values = [_programs.place(text) for text in call_arguments]
+            execution = core.execute(elf, start, values, max_cycles=limit, trace=vcd is not None)
+            _report(core, execution.trace, vcd)
+            _programs.print_execution(form, core, elf, execution)
+            return
+        model = core.with_kernels(elf, max_cycles=limit)
+
+    op = (op or model.operations[0]).lower()
     if any(files):
         operands, source = _read_operands(model, op, files, options)
     else:
@@ -113,9 +142,38 @@ def simulate(
     if all(len(operand) == 1 for operand in operands):
         operands = [operand[0] for operand in operands]
     run = model.run(op, *operands, trace=vcd is not None, verify=True)
-    if vcd and run.trace:
-        _write_waveform(run.trace, vcd)
-    _print_run(form, model, op, source, run)
+    _report(model, run.trace, vcd)
+    _print_run(form, model, op, source + (f", kernels of {elf}" if elf else ""), run)
+
+
+def _check_flags(program: bool) -> None:
+    """Refuse a flag that would have no effect. A `program` is an ELF file that runs by itself."""
+    context = click.get_current_context()
+    given = [
+        option.opts[0]
+        for option in context.command.params
+        if context.get_parameter_source(str(option.name)) is ParameterSource.COMMANDLINE
+    ]
+    excluded = {
+        "--sources": [flag for flag in given if flag != "--sources"],
+        "--reordering": ["--soc", "--elf"],
+        "--op": ["--entry", "--argument"],
+    }
+    for flag, others in excluded.items():
+        if flag in given and (clash := [other for other in given if other in others]):
+            raise InputError(f"{clash[0]} does not go with {flag}")
+    for flag in given:
+        if flag in ("--entry", "--argument", "--max-cycles") and "--elf" not in given:
+            raise InputError(f"{flag} is for your own program, so it needs --elf")
+        if program and flag.startswith(("--input", "--seed", "--polynomials")):
+            raise InputError(f"{flag} gives operands, so with --elf it needs --op")
+
+
+def _report(model: Model, trace: Trace | None, vcd: Path | None) -> None:
+    if vcd and trace:
+        _write_waveform(trace, vcd)
+    for note in model.notes:
+        click.echo(f"note: {note}", err=True)
 
 
 def _read_operands(
@@ -164,14 +222,13 @@ def _write_waveform(trace: Trace, path: Path) -> None:
 
 def _print_run(form: str, model: Model, op: str, source: str, run: Run) -> None:
     results = run.output.reshape(-1, model.ring.n).tolist()
-    for note in model.notes:
-        click.echo(f"note: {note}", err=True)
     if form == "json":
         record = {"model": model.name, "ring": model.ring.name, "options": model.options, "op": op}
         for key in "polynomials", "executions", "cycles", "issue_cycles", "stall_cycles":
             record[key] = getattr(run, key)
         for key in "cycles_per_polynomial", "issue_cycles_per_polynomial", "breakdown":
             record[key] = getattr(run, key)
+        record |= _programs.profile_keys(run.profile) if run.profile else {}
         click.echo(
             json.dumps(
                 record | {"cycles_source": model.cycles_source, "output": run.output.tolist()}
@@ -195,13 +252,12 @@ def _print_run(form: str, model: Model, op: str, source: str, run: Run) -> None:
         for index, row in enumerate(results)
     ]
     executions = f" in {run.executions} executions" if run.executions > 1 else ""
-    cycles = Table(
-        title=[
-            f"{op} of {model.ring.name} on {model.name}, l = {run.polynomials}{executions} "
-            f"({source}); the result equals the library's",
-            options_text(model.options),
-        ],
-        headers=["cause", "cycles"],
-        rows=[[cause, number(n)] for cause, n in (run.breakdown | {"total": run.cycles}).items()],
+    title = [
+        f"{op} of {model.ring.name} on {model.name}, l = {run.polynomials}{executions} "
+        f"({source}); the result equals the library's",
+        options_text(model.options),
+    ]
+    tables.append(_programs.cycles_table(title, run.breakdown))
+    print_tables(
+        form, tables + (_programs.profile_tables(run.profile, model) if run.profile else [])
     )
-    print_tables(form, [*tables, cycles])

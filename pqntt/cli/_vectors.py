@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from pqntt import rings
 from pqntt import vectors as library
 from pqntt._checks import unknown
 from pqntt.cli._layout_options import FileOptions, layout_options
@@ -18,6 +19,7 @@ from pqntt.cli._options import (
 from pqntt.cli._output import Table, print_records, progress_bar
 from pqntt.errors import InputError
 from pqntt.vectors._formats import EXTENSIONS
+from pqntt.vectors._instructions import INSTRUCTIONS
 from pqntt.vectors._layout_sources import layouts_for, table_layout
 from pqntt.vectors._tasks import NAMES, OUTPUT, Task
 from pqntt.vectors._writing import FIRST_ENTRIES, INVERSES, STIMULI, TABLES
@@ -70,7 +72,7 @@ def vectors(op: str, out: Path, form: str, **arguments: Any) -> None:
     common = {key: arguments.pop(key) for key in ("file_format", "name", "force")}
     optional = {key: arguments.pop(key) for key in (*_FOR_TABLES, *_FOR_CASES)}
     given = {k: v for k, v in optional.items() if v is not None and v is not False and v != ()}
-    ring = one_ring(arguments)
+    ring = one_ring(arguments, rings.ring(INSTRUCTIONS[op][1].ring) if op in INSTRUCTIONS else None)
     if stray := [key for key in given if key not in (_FOR_TABLES if op in TABLES else _FOR_CASES)]:
         raise InputError(f"--{stray[0].replace('_', '-')} does not go with {op}")
 

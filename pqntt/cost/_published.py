@@ -2,7 +2,7 @@
 
 import csv
 import tomllib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cache
 from importlib import resources
 from typing import Any
@@ -12,7 +12,7 @@ from pqntt._checks import unknown
 from pqntt.cost._resources import Resources
 from pqntt.models import Model
 
-PAPERS = ("dam2024", "kamel2025", "kundi2022")
+PAPERS = ("dam2024", "kamel2025", "kundi2022", "karabulut2020", "nannipieri2021")
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,8 @@ def table(name: str) -> list[dict[str, str]]:
 
 def published_rings(model: str) -> list[str]:
     """The rings that a model's paper reports on."""
-    return [d["ring"] for key in PAPERS for d in paper(key)["designs"] if d["model"] == model]
+    designs = (design for key in PAPERS for design in paper(key)["designs"])
+    return list(dict.fromkeys(design["ring"] for design in designs if design["model"] == model))
 
 
 def areas_of(data: dict[str, Any], design: dict[str, Any], op: str | None) -> list[dict[str, Any]]:
@@ -65,16 +66,22 @@ def published_for(model: Model, op: str, device: str | None) -> Published:
     devices = dict.fromkeys(area["device"] for key in PAPERS for area in paper(key)["areas"])
     if device is not None and str(device).lower() not in devices:
         raise unknown("device", device, devices)
-    designs = ((paper(key), design) for key in PAPERS for design in paper(key)["designs"])
-    for data, design in designs:
-        if design["model"] == model.name and _same_hardware(rings.ring(design["ring"]), model.ring):
-            return _figures(data, design, model, op, device and device.lower())
+    device = device and device.lower()
+    own = [(paper(k), d) for k in PAPERS for d in paper(k)["designs"] if d["model"] == model.name]
+    for data, design in own:
+        same_software = design.get("software", {}).items() <= model.options.items()
+        if same_software and _same_hardware(rings.ring(design["ring"]), model.ring):
+            return _figures(data, design, model, op, device)
+    if own and not model._datapath:  # a processor is the same circuit for any ring
+        design = {"model": model.name, "ring": model.ring.name, "cycles": {}}
+        return _figures(own[0][0], design, model, op, device)
     return Published()
 
 
 def _figures(
     data: dict[str, Any], design: dict[str, Any], model: Model, op: str, device: str | None
 ) -> Published:
+    """An area is left out unless the paper gives all that its ENS needs."""
     options = design.get("options") or data["options"]
     changed = {key for key, value in options.items() if model.options[key] != value}
     if changed - set(data.get("counts_hold_for_any", ())):
@@ -83,8 +90,10 @@ def _figures(
     counts: dict[str, Any] = {key: design[key] for key in keys if key in design}
     aliases = {ours: design["cycles"][its] for ours, its in data.get("same_figure", {}).items()}
     counts["cycles"] = design["cycles"] | aliases
+    if reason := data.get("reasons", {}).get(model.name):  # one for all of a model's counts
+        counts["reasons"] = {op: reason}
     found = next((a for a in areas_of(data, design, op) if device in (None, a["device"])), None)
-    if changed or found is None:
+    if changed or found is None or len(found["resources"]) < len(fields(Resources)):
         return Published(**counts)
     size, note = Resources(**found["resources"]), data.get("area_note")
     area = Area(found["device"], size, found["clock_mhz"], found.get("slices"), note)

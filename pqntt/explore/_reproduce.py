@@ -1,6 +1,5 @@
 """Each paper's own results, simulated and computed again."""
 
-import re
 from collections.abc import Iterator
 from functools import cache
 from typing import Any
@@ -8,55 +7,31 @@ from typing import Any
 from pqntt import models
 from pqntt._checks import unknown
 from pqntt.cost import Resources, _published, estimate
-
-Record = dict[str, Any]
-
-_OPS = ("ntt", "intt", "polymul")
-_DOUBTS = {
-    ("Table 5", "falcon-1024 SW$"): "doubtful: 8 times Falcon-512's, for 2.2 times the butterflies",
-    ("Table 6", "Derya.* 8 butterflies"): "its 64 BRAMs and 12 DSPs may be exchanged",
-}
+from pqntt.explore import _reproduce_processors as processors
+from pqntt.explore._reproduce_records import Record, record
 
 
 def reproduce(paper: str | None = None) -> list[Record]:
-    """One record for each figure of dam2024, kamel2025 and kundi2022, or of one of them.
+    """One record for each figure of the five papers, or of one of them.
 
-    `status` is "equal" (within the printed rounding), "calibrated" (equal, with latencies chosen
+    `status` is "equal" (within the printed rounding), "calibrated" (equal, with a parameter chosen
     for it), "different" (with the `reason`), or "published" (not reproduced; `ours` is None).
+    `ratio` is ours over the paper's.
     """
     if paper is not None and paper not in _published.PAPERS:
         raise unknown("paper", paper, _published.PAPERS)
+    parts = {
+        "dam2024": [_cycles, _table_6, processors.table_5, _table_7],
+        "kamel2025": [_cycles],
+        "kundi2022": [_cycles, _throughput],
+        "karabulut2020": [processors.table_i],
+        "nannipieri2021": [processors.tables_8_9],
+    }
     records: list[Record] = []
     for key in _published.PAPERS if paper is None else [paper]:
-        extra = {"dam2024": [_table_6, _software], "kundi2022": [_throughput]}.get(key, [])
-        for part in _cycles, *extra:
-            records += ({"paper": key} | record for record in part(_published.paper(key)))
+        for part in parts[key]:
+            records += ({"paper": key} | figure for figure in part(_published.paper(key)))
     return records
-
-
-def _record(
-    table: str,
-    item: str,
-    quantity: str,
-    published: float,
-    ours: float | None,
-    *,
-    slack: float = 0,
-    calibrated: bool = False,
-    reason: str | None = None,
-) -> Record:
-    if ours is None:
-        status = "published"
-    elif abs(ours - published) > slack:
-        status, reason = "different", reason or "unexplained"
-    else:
-        status = "calibrated" if calibrated else "equal"
-    doubts = (
-        text for (where, part), text in _DOUBTS.items() if where == table and re.search(part, item)
-    )
-    record = {"table": table, "item": item, "quantity": quantity, "published": published}
-    reason = reason if status == "different" else next(doubts, None)
-    return record | {"ours": ours, "status": status, "reason": reason}
 
 
 @cache
@@ -76,7 +51,7 @@ def _cycles(data: dict[str, Any]) -> Iterator[Record]:
                 ("cycles", row["paper_cycles"], row["cycles_per_result"]),
             ):
                 if published is not None:
-                    yield _record(
+                    yield record(
                         "Cycles", f"{ring} {op} on {model}", quantity, published, ours, **how
                     )
 
@@ -101,20 +76,21 @@ def _table_6(data: dict[str, Any]) -> Iterator[Record]:
             gain = 100 * (1 - own["artix-7"]["atp"] / atp)  # the paper compares all with that
             figures = zip(("ENS", "ATP", "gain (%)"), printed, (ens, atp, gain), strict=True)
             item = f"{ring} {name}, {device}".replace("1 butterflies", "1 butterfly")
-            yield from (_record("Table 6", item, *figure, slack=0.5) for figure in figures)
+            yield from (record("Table 6", item, *figure, slack=0.5) for figure in figures)
 
 
-def _software(data: dict[str, Any]) -> Iterator[Record]:
-    """Processors' cycle counts, which no model here gives."""
-    own = _published.table("dam2024-table5")
-    rows = [("Table 5", f"{row['ring']} {row['method']}", row) for row in own]
+def _table_7(data: dict[str, Any]) -> Iterator[Record]:
+    """Other processors' cycle counts, which no model here gives."""
+    rows = _published.table("dam2024-table7") + _published.table("dam2024-table5")
     for design in data["designs"]:
-        for row in _published.table("dam2024-table7") + own:
+        for row in rows:
             if row["ring"] == design["ring"] and (row["method"] == "SW/HW" or "design" in row):
                 who = f"{row.get('design', 'Dam 2024')}, {row.get('platform', 'Rocket rv32imac')}"
-                rows.append(("Table 7", f"{row['ring']} {who}, {row['method']}", row))
-    for table, item, row in rows:
-        yield from (_record(table, item, op, int(row[op]), None) for op in _OPS if row[op])
+                item, given = (
+                    f"{row['ring']} {who}, {row['method']}",
+                    filter(row.get, processors.OPS),
+                )
+                yield from (record("Table 7", item, op, int(row[op]), None) for op in given)
 
 
 def _throughput(data: dict[str, Any]) -> Iterator[Record]:
@@ -125,11 +101,11 @@ def _throughput(data: dict[str, Any]) -> Iterator[Record]:
             item = f"{op} on {model.name}, {area['device']}"
             calibrated = model.cycles_source == "calibrated"
             dsps = model.multipliers(op)
-            yield _record("Tables 3, 4", item, "DSPs", area["resources"]["dsps"], dsps)
+            yield record("Tables 3, 4", item, "DSPs", area["resources"]["dsps"], dsps)
             # Areas are printed to two or three digits, and the paper divides by those.
             slices = area["equivalent_slices"]
             rounding = _half_digit(slices)
-            yield _record(
+            yield record(
                 "Tables 3, 4", item, "slices", slices, row["equivalent_slices"], slack=rounding
             )
             for quantity, key, ours in (
@@ -141,7 +117,7 @@ def _throughput(data: dict[str, Any]) -> Iterator[Record]:
                 if key == "tps":
                     slack += ours * (rounding / slices + 0.5 / printed["throughput"])
                 how = {"calibrated": calibrated, "reason": area.get("reasons", {}).get(key)}
-                yield _record("Tables 3, 4", item, quantity, printed[key], ours, slack=slack, **how)
+                yield record("Tables 3, 4", item, quantity, printed[key], ours, slack=slack, **how)
 
 
 def _half_digit(number: int) -> float:

@@ -46,7 +46,5 @@ def _kind(name: str, options: dict[str, Any]) -> type[Model]:
     kind = _MODELS.get(str(name).lower())
     if kind is None:
         raise unknown("model", name, _MODELS)
-    for key in options:
-        if key not in kind.option_names:
-            raise unknown(f"{kind.name} option", key, kind.option_names)
+    kind._check_options(options)
     return kind

@@ -35,6 +35,12 @@ class Model(ABC):
     def __init__(self, ring: Ring) -> None:
         self.ring = ring
 
+    @classmethod
+    def _check_options(cls, options: dict[str, Any]) -> None:
+        for key in options:
+            if key not in cls.option_names:
+                raise unknown(f"{cls.name} option", key, cls.option_names)
+
     @property
     @abstractmethod
     def options(self) -> dict[str, Any]:

@@ -5,7 +5,7 @@ import math
 import os
 from abc import abstractmethod
 from collections.abc import Sequence
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -43,6 +43,13 @@ class Processor(Model):
     @property
     def capacity(self) -> int:
         return 1
+
+    @property
+    def _hardware_options(self) -> dict[str, Any]:
+        """Without those that choose among our kernels."""
+        return {
+            k: v for k, v in self.options.items() if k not in ("optimization", "kernels", "level")
+        }
 
     def _multipliers(self, op: str) -> int:
         return 1

@@ -44,10 +44,34 @@ class Cva6:
         self._now = 0  # the first clock in which the next instruction may issue
         # The scoreboard: when each register's value is there, and what a wait for it is called.
         self._ready, self._producer = [0] * 33, [""] * 33
+        self._drained = 0  # when all of them are there
         self._port_taken: deque[int] = deque(maxlen=self._multiply)
         self._ahead = 0
         self._history: dict[int, int] = {}
         self._returns: deque[int] = deque(maxlen=RETURN_STACK)
+
+    def state(self) -> Any:
+        now = self._now
+        if self._drained <= now:
+            return self._ahead, (), ()
+        due = ((r, at - now, self._producer[r]) for r, at in enumerate(self._ready) if at > now)
+        return self._ahead, tuple(due), tuple(at - now for at in self._port_taken if at >= now)
+
+    def skip(self, clocks: int, state: Any) -> None:
+        if self._drained > self._now:
+            self._ready, self._drained = [0] * 33, 0
+            self._port_taken.clear()
+        self._now += clocks
+        self._ahead, due, taken = state
+        for register, wait, cause in due:
+            self._expect(register, self._now + wait, cause)
+        for wait in taken:
+            self._port_taken.append(self._now + wait)
+            self._drained = max(self._drained, self._now + wait + 1)
+
+    def _expect(self, register: int, clock: int, cause: str) -> None:
+        self._ready[register], self._producer[register] = clock, cause
+        self._drained = max(self._drained, clock)
 
     def clocks(self, i: Instruction, target: int | None) -> int:
         kind, ready, stalls = i.kind, self._ready, self.stalls
@@ -59,9 +83,9 @@ class Cva6:
 
         end = 1  # clocks from this issue to the next
         if kind is LOAD:
-            ready[i.rd], self._producer[i.rd] = issue + self._load, "load_stall"
+            self._expect(i.rd, issue + self._load, "load_stall")
         elif kind is MULTIPLY:
-            ready[i.rd], self._producer[i.rd] = issue + self._multiply, "multiplier_stall"
+            self._expect(i.rd, issue + self._multiply, "multiplier_stall")
             self._port_taken.append(issue + self._multiply - 1)
         elif kind is not STORE:
             # One-clock results leave by the multiplier's port, and give way to its products.

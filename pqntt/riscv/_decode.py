@@ -125,8 +125,8 @@ def _standard(pc: int, word: int, xlen: int) -> Instruction | None:
             return Instruction(pc, word, "ebreak" if imm else "ecall", SYSTEM)
         case 0x73 if funct3 == 2 and rs1 == 0:  # csrrs that sets nothing
             high = xlen == 32 and word >> 27 & 1
-            name = _COUNTERS.get(word >> 20 ^ high << 7)
-            return Instruction(pc, word, name + "h" * high, SYSTEM, rd) if name else None
+            if counter := _COUNTERS.get(word >> 20 ^ high << 7):
+                return Instruction(pc, word, counter + "h" * high, SYSTEM, rd)
     return None
 
 

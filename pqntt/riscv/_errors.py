@@ -6,6 +6,8 @@ from pqntt.errors import InputError
 class Fault(Exception):
     """Raised by a part that does not know the PC. The machine makes a `ProgramError` of it."""
 
+    pc: int | None = None
+
 
 class Misprediction(Fault):
     """Becomes a `TrapError`."""

@@ -109,6 +109,11 @@ def _compute(i: Instruction, hart: Hart) -> Action:
         i.amount = x[rs2] % bits
         x[rd] = function(x[rs1], i.amount) & mask
 
+    def add() -> None:  # a third of all instructions, so it is worth saving the inner call
+        x[rd] = x[rs1] + x[rs2] + imm & mask
+
+    if i.mnemonic in ("add", "addi"):
+        return add
     if i.imm is not None:
         return with_immediate
     return shift_by_register if i.kind is SHIFT else with_register
@@ -146,7 +151,7 @@ def _store(i: Instruction, hart: Hart) -> Action:
     def store() -> None:
         address = x[rs1] + imm & mask
         if address & -4 in decoded or (last > 3 and address + 4 in decoded):
-            raise Fault(f"store to {address:#x}, which overwrites code that has run")
+            raise Fault(f"store to {address:#x}, which overwrites code that the core has fetched")
         page = pages.get(address >> PAGE_BITS)
         if page and not address & last:
             pack(page, address % PAGE, x[rs2] & kept)

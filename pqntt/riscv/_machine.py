@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Protocol
+from contextlib import suppress
 
 from pqntt.errors import InputError
+from pqntt.riscv._blocks import Block, Timing, is_straight
 from pqntt.riscv._decode import NOWHERE, Extension, Instruction, decode
 from pqntt.riscv._elf import Program
 from pqntt.riscv._errors import Fault, Misprediction, ProgramError, TrapError
@@ -16,17 +17,7 @@ from pqntt.sim._run import FunctionProfile, Profile
 RA, SP, GP, A0 = 1, 2, 3, 10
 ARGUMENTS = 8  # a0 to a7
 MAX_CYCLES = 20_000_000
-
-
-class Timing(Protocol):
-    """A core's pipeline, seen from outside."""
-
-    xlen: int
-    stalls: dict[str, int]  # all clocks so far that were not `issue`, by cause
-    waits_first: tuple[str, ...]  # the causes whose clocks come before an instruction's issue
-
-    def clocks(self, i: Instruction, target: int | None) -> int:
-        """From this instruction's start to the next one's. `target` is where it has jumped."""
+MAX_BLOCK = 256
 
 
 class Machine(Hart):
@@ -43,6 +34,7 @@ class Machine(Hart):
         self.recorder: Recorder | None = None
         self.last: Instruction | None = None  # the one that ran last
         self._calls: Counter[int] = Counter()  # the host's
+        self._blocks: dict[int, Block] = {}
         for address, data, size in program.segments:
             # Start-up code often puts the stack past the segments, so RAM comes in whole MiB.
             # Page 0 is left out unless it is used, to catch null pointers.
@@ -52,15 +44,18 @@ class Machine(Hart):
         self.console = Console()
         if not any(CONSOLE in region for region in self.memory.ram):
             self.attach(CONSOLE, self.console)
+        self._single_steps = False  # whether a device or a trace needs each instruction's clock
 
     def attach(self, address: int, device: Device) -> None:
         if any(address in region for region in self.memory.ram):
             raise InputError(f"{self.program.name} is linked over the device at {address:#x}")
         self.memory.devices[address >> PAGE_BITS] = device
+        self._single_steps = True
 
     def record(self) -> Recorder:
         """Keep the signals of every clock from now on."""
         self.recorder = Recorder(self.xlen, self.timing.stalls, self.timing.waits_first)
+        self._single_steps = True
         return self.recorder
 
     def holds(self, register: int) -> bool:
@@ -73,15 +68,54 @@ class Machine(Hart):
         x[RA], x[SP], x[GP] = HALT, STACK.stop, pointer.address if pointer else 0
         x[A0 : A0 + len(arguments)] = [value & self.mask for value in arguments]
         self._calls[pc] += 1
-        limit, step = self.cycle + self.max_cycles, self.step
+        limit = self.cycle + self.max_cycles
+        advance = self.step if self._single_steps else self.stride
         try:
             while pc != HALT:
-                following = step(pc)
+                following = advance(pc)
                 if self.cycle > limit:
                     raise Fault(f"the program is past the cycle limit of {self.max_cycles}")
                 pc = following
         except Fault as fault:
-            raise self._located(fault, pc) from None
+            raise self._located(fault, pc if fault.pc is None else fault.pc) from None
+
+    def stride(self, pc: int) -> int:
+        """As `step`, after the straight run that starts here."""
+        block = self._blocks.get(pc) or self._find_block(pc)
+        if block.actions:
+            self._run_block(block)
+        try:
+            return self.step(block.end)
+        except Fault as fault:
+            fault.pc = block.end if fault.pc is None else fault.pc
+            raise
+
+    def _run_block(self, block: Block) -> None:
+        try:
+            for action in block.actions:
+                action()
+        except Fault as fault:
+            *done, faulty = block.instructions[: block.actions.index(action) + 1]
+            self.cycle += sum(self.timing.clocks(i, None) for i in done)
+            fault.pc = faulty.pc
+            raise
+        self.cycle += block.charge(self.timing)
+        self.last = block.instructions[-1]
+
+    def _find_block(self, pc: int) -> Block:
+        """It stays within one function. An illegal instruction is reported when its turn comes."""
+        found, function = [], self.program.function_at(pc)
+        with suppress(Fault):
+            for address in range(pc, pc + 4 * MAX_BLOCK, 4):
+                i = self.decoded.get(address) or self.fetch(address)
+                if not self._joins_block(i) or self.program.function_at(address) != function:
+                    break
+                found.append(i)
+        self._blocks[pc] = Block(pc, found)
+        return self._blocks[pc]
+
+    def _joins_block(self, i: Instruction) -> bool:
+        return is_straight(i)
 
     def step(self, pc: int) -> int:
         """Run one instruction, and return the address of the next."""
@@ -124,6 +158,12 @@ class Machine(Hart):
         )
 
     @property
+    def retired(self) -> int:
+        for block in self._blocks.values():
+            block.settle()
+        return super().retired
+
+    @property
     def breakdown(self) -> dict[str, int]:
         return {"issue": self.cycle - sum(self.timing.stalls.values()), **self.timing.stalls}
 
@@ -132,6 +172,7 @@ class Machine(Hart):
             function = self.program.function_at(pc)
             return function.name if function else "(no symbol)"
 
+        retired = self.retired
         mix, instructions, cycles, calls = (Counter[str]() for _ in range(4))
         for i in self.decoded.values():
             mix[i.mnemonic] += i.count
@@ -145,7 +186,7 @@ class Machine(Hart):
             if i.rd != NOWHERE or (tail_call and i.rs1 != RA):
                 calls[owner(target)] += count
         return Profile(
-            instructions=mix.total(),
+            instructions=retired,
             mix=dict((+mix).most_common()),
             functions={
                 name: FunctionProfile(calls[name], instructions[name], count)

@@ -48,6 +48,12 @@ class PicoRV32:
         self._shifts, self._wait = SHIFTERS[options.shifter], int(options.memory_wait)
         self._products = MULTIPLIERS[options.multiplier]
 
+    def state(self) -> None:
+        """Nothing carries over from one instruction to the next."""
+
+    def skip(self, clocks: int, state: object) -> None:
+        pass
+
     def clocks(self, i: Instruction, target: int | None) -> int:
         kind, stalls, wait = i.kind, self.stalls, self._wait
         own = ISSUE

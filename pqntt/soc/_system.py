@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from pqntt import rings
-from pqntt._checks import Int64Array, unknown
+from pqntt._checks import Int64Array
 from pqntt.errors import InputError
 from pqntt.models._operations import OPERATIONS
 from pqntt.models._processor import Processor
@@ -108,7 +108,5 @@ def system(ring: str | rings.Ring, **options: Any) -> System:
     >>> run.issue_cycles, run.breakdown["bus_stall"] > 20 * run.issue_cycles
     (224, True)
     """
-    for key in options:
-        if key not in System.option_names:
-            raise unknown("soc option", key, System.option_names)
+    System._check_options(options)
     return System(rings.ring(ring), **options)

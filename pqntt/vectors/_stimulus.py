@@ -15,7 +15,8 @@ from pqntt.rings import Ring, _textbook
 from pqntt.rings._engine import multiply_modulo
 from pqntt.rings._random import random_residues
 from pqntt.vectors._codec import narrowed, widened
-from pqntt.vectors._tasks import Array, Task
+from pqntt.vectors._instructions import INSTRUCTIONS, directed_operands
+from pqntt.vectors._tasks import Array, Port, Task
 
 BLOCK = 1 << 16  # values of one operand that are drawn at once
 _SEARCH = 1 << 18  # products tried for the worst operands of one layer
@@ -31,15 +32,17 @@ def random_blocks(task: Task, seed: int) -> Iterator[list[Array]]:
     first = task.ports[0]
     shape = (max(BLOCK // (first.items * first.size), 1), first.items, first.size)
     for block in itertools.count():
-        labels = [f"{port.role}/{block}" for port in task.ports[:-1]]
-        if first.span is None:
-            yield [random_residues(seed, label, shape, task.ring.q) for label in labels]
-            continue
-        low, high = first.span
-        limbs = range((high - low).bit_length() // 60 + 2)
-        parts = (random_residues(seed, f"{labels[0]}/{i}", shape, 1 << 60) for i in limbs)
-        number = sum(part.astype(object) << 60 * i for i, part in enumerate(parts))
-        yield [narrowed(np.asarray(number) % (high - low + 1) + low)]
+        yield [_random(task, seed, port, f"{port.role}/{block}", shape) for port in task.ports[:-1]]
+
+
+def _random(task: Task, seed: int, port: Port, label: str, shape: tuple[int, ...]) -> Array:
+    if port.span is None:
+        return random_residues(seed, label, shape, task.ring.q)
+    low, high = port.span
+    limbs = range((high - low).bit_length() // 60 + 2)
+    parts = (random_residues(seed, f"{label}/{i}", shape, 1 << 60) for i in limbs)
+    number = sum(part.astype(object) << 60 * i for i, part in enumerate(parts))
+    return narrowed(np.asarray(number) % (high - low + 1) + low)
 
 
 def directed_cases(task: Task) -> list[Case]:
@@ -48,7 +51,10 @@ def directed_cases(task: Task) -> list[Case]:
         inputs = _reducer_inputs(task.circuit)
         return [Case(k, [narrowed(np.array([[x]], dtype=object))]) for x, k in inputs.items()]
     if task.op not in OPERATIONS:
-        units = _unit_cases(task.op, task.ring.q, len(task.ports) - 1)
+        if task.op in INSTRUCTIONS:
+            units = directed_operands(task.op)
+        else:
+            units = _unit_cases(task.op, task.ring.q, len(task.ports) - 1)
         return [Case(label, [np.array([[x]]) for x in row]) for row, label in units.items()]
     ring, ports = task.ring, task.ports[:-1]
     cases = []

@@ -16,6 +16,7 @@ from pqntt.errors import InputError
 from pqntt.models._operations import OPERATIONS
 from pqntt.rings import Ring
 from pqntt.rings._engine import multiply_modulo
+from pqntt.vectors import _instructions
 
 Array: TypeAlias = NDArray[Any]  # int64, or Python integers where a reducer's need more
 
@@ -42,7 +43,7 @@ _UNITS: dict[str, tuple[int, int, Callable[..., list[Int64Array]]]] = {
     "butterfly-gs": (3, 2, _gentleman_sande),
     "butterfly-gs-halved": (3, 2, lambda q, *x: [halve(y, q) for y in _gentleman_sande(q, *x)]),
 }
-NAMES = (*OPERATIONS, *_UNITS, "reduce")
+NAMES = (*OPERATIONS, *_UNITS, "reduce", *_instructions.INSTRUCTIONS)
 
 
 @dataclass(frozen=True)
@@ -75,6 +76,8 @@ class Task:
         if (self.op == "reduce") != (self.reducer is not None):
             names = ", ".join(_audit.REDUCERS)
             raise InputError(f"the operation reduce, and no other, takes a reducer: {names}")
+        if self.op in _instructions.INSTRUCTIONS:
+            _instructions.check_instruction_ring(self.op, self.ring)
         if self.op == "butterfly-gs-halved" and self.ring.q % 2 == 0:
             raise InputError(f"halving needs an odd q, not {self.ring.q}")
         if not self.ring.layers and any(port.layers is not None for port in self.ports):
@@ -94,6 +97,10 @@ class Task:
         if self.op == "reduce":
             outputs = _audit.output_range(self.circuit)
             return [Port("a", 1, span=self.circuit.inputs), Port(OUTPUT, 1, span=outputs)]
+        if self.op in _instructions.INSTRUCTIONS:
+            spans = _instructions.spans(self.op)
+            roles = (*ROLES[: len(spans) - 1], OUTPUT)
+            return [Port(role, 1, span=span) for role, span in zip(roles, spans, strict=True)]
         if self.op in _UNITS:
             operands, results, _ = _UNITS[self.op]
             return [*(Port(role, 1) for role in ROLES[:operands]), Port(OUTPUT, results)]
@@ -109,6 +116,8 @@ class Task:
     def expected(self, operands: Sequence[Array]) -> Array:
         if self.op == "reduce":
             return np.asarray(self.circuit(operands[0]))
+        if self.op in _instructions.INSTRUCTIONS:
+            return _instructions.results(self.op, list(operands))
         if self.op in _UNITS:
             return np.concatenate(_UNITS[self.op][2](self.ring.q, *operands), axis=-1)
         return OPERATIONS[self.op].reference(self.ring, *operands).reshape(-1, 1, self.ring.n)

@@ -42,7 +42,7 @@ class Datapath:
 
     def reduce(self, a: int) -> int:
         """Algorithms 2 and 4."""
-        a = wrap(a, self.bits)
+        a = int(wrap(a, self.bits))
         return a - self.quotient(a) * self.q
 
     def ntt(self, u: int, v: int, w: int) -> int:

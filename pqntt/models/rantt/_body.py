@@ -28,6 +28,22 @@ class Executed(NamedTuple):
         return bool(self.instruction.size) and 0 <= self.address - self.sp < _FRAMES
 
 
+class Summary(NamedTuple):
+    """Of a run of instructions that make no access."""
+
+    steps: list[Executed]
+    read: set[int]  # the registers whose earlier values it needs
+    written: set[int]
+
+    @classmethod
+    def of(cls, instructions: list[Instruction]) -> "Summary":
+        summary = cls([Executed(i, 0, 0) for i in instructions], set(), set())
+        for i in instructions:
+            summary.read.update({i.rs1, i.rs2} - summary.written)
+            summary.written.add(i.rd)
+        return summary
+
+
 @dataclass
 class Marks:
     """The registers and stack words whose values come from bypassed instructions."""

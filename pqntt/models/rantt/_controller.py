@@ -5,10 +5,21 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from pqntt.models.rantt._body import CORE, LOWER, MAX_BODY, TWIDDLE, Body, Executed, Marks, plan
-from pqntt.models.rantt._optimizer import clock_through
+from pqntt.models.rantt._body import (
+    CORE,
+    LOWER,
+    MAX_BODY,
+    TWIDDLE,
+    Body,
+    Executed,
+    Marks,
+    Summary,
+    plan,
+)
+from pqntt.models.rantt._optimizer import Completed, clock_through
 from pqntt.models.rantt._tracker import ITERATIONS, Access, Pattern, Tracker
 from pqntt.models.rantt._walk import Walk
+from pqntt.riscv._blocks import Block
 from pqntt.riscv._decode import NOWHERE, STORE, Instruction
 from pqntt.riscv._elf import Program
 from pqntt.riscv._errors import Misprediction
@@ -35,6 +46,7 @@ class Controller(Machine):
         self._entry: int | None = None  # of the locked body
         self._transforms: list[tuple[Pattern, int]] = []  # with the butterflies left to the core
         self._stale = Marks()
+        self._summaries: dict[Block, Summary] = {}
         self._twiddle_address = self._twiddle_step = 0
 
     def call(self, pc: int, arguments: Sequence[int] = ()) -> None:
@@ -44,13 +56,29 @@ class Controller(Machine):
     def holds(self, register: int) -> bool:
         return register not in self._stale.registers
 
+    def _joins_block(self, i: Instruction) -> bool:
+        """The tracker must see each access."""
+        return super()._joins_block(i) and not i.size
+
+    def _run_block(self, block: Block) -> None:
+        if block not in self._summaries:
+            self._summaries[block] = Summary.of(block.instructions)
+        steps, read, written = self._summaries[block]
+        if not read.isdisjoint(self._stale.registers):
+            first = next(step for step in steps if self._stale.used_by(step))
+            raise _needs_bypassed(first.instruction)
+        super()._run_block(block)
+        self._stale.registers -= written
+        self._history.extend(steps)
+        self._time += len(steps)
+
     def step(self, pc: int) -> int:
         if pc == self._entry:
             return self._take_over()
         i, x = self.decoded.get(pc) or self.fetch(pc), self.x
         step = Executed(i, x[i.rs1] + (i.imm or 0) & self.mask, x[SP])
         if self._stale.used_by(step):
-            raise Misprediction(f"RANTT traps: {i.mnemonic} needs a value that it has bypassed")
+            raise _needs_bypassed(i)
         following = Machine.step(self, pc)
         self._history.append(step)
         self._time += 1
@@ -89,9 +117,10 @@ class Controller(Machine):
             else:
                 addresses[role is LOWER].add(x[i.rs1] + (i.imm or 0) & self.mask)
         upper, lower = self._confirm(pattern, *addresses)
-        clock_through(pattern.butterfly.schedule(upper, lower, w), self._optimizer_port)
+        transfers = clock_through(pattern.butterfly.schedule(upper, lower, w), self._port)
+        self._drive_port(body.first, OPTIMIZER_STALL, transfers)
         self._stale.registers = self._stale.registers - body.written | body.marked
-        self._stale.words.update(x[SP] // 4 + word for word in body.marked_words)
+        self._stale.words.update([x[SP] // 4 + word for word in body.marked_words])
         return body.resume
 
     def _confirm(self, pattern: Pattern, uppers: set[int], lowers: set[int]) -> tuple[int, int]:
@@ -113,35 +142,42 @@ class Controller(Machine):
         if address not in TWIDDLES:
             raise Misprediction(f"RANTT traps: the loop takes its twiddle from {address:#x}")
         step, self._twiddle_address = address - self._twiddle_address, address
-        if step == self._twiddle_step:
-            return self.memory.load(address, 4, self.cycle)
-        self._twiddle_step = step
-        return self._access(i, TWIDDLE_STALL, address, None)
+        w = self._port(address, None)
+        if step != self._twiddle_step:
+            self._twiddle_step = step
+            self._drive_port(i, TWIDDLE_STALL, [(address, None, w)])
+        return w
 
-    def _optimizer_port(self, address: int, value: int | None) -> int:
-        assert self._lock
-        return self._access(self._lock[1].first, OPTIMIZER_STALL, address, value)
-
-    def _access(self, i: Instruction, cause: str, address: int, value: int | None) -> int:
-        """One clock on the memory port, and the memory's wait. The profile charges them to `i`."""
-        store, stalls = value is not None, self.timing.stalls
+    def _port(self, address: int, value: int | None) -> int:
         if value is None:
-            value = self.memory.load(address, 4, self.cycle)
-        else:
-            self.memory.store(address, 4, value, self.cycle)
-        for name, clocks in (cause, 1), ("memory_stall", self._wait):
-            stalls[name] += clocks
-            i.cycles += clocks
-            self.cycle += clocks
-            if self.recorder and clocks:
-                port = {"memory.address": address, "memory.write": int(store), "memory.data": value}
-                core = {"core.pc": i.pc, "core.cause": list(stalls).index(name) + 1}
-                self.recorder.add(clocks, core | port)
+            return self.memory.load(address, 4, self.cycle)
+        self.memory.store(address, 4, value, self.cycle)
         return value
+
+    def _drive_port(self, i: Instruction, cause: str, transfers: list[Completed]) -> None:
+        """A clock for each transfer, and the memory's wait. The profile has them at `i`."""
+        stalls, count = self.timing.stalls, len(transfers)
+        stalls[cause] += count
+        stalls["memory_stall"] += count * self._wait
+        i.cycles += count * (1 + self._wait)
+        self.cycle += count * (1 + self._wait)
+        if not self.recorder:
+            return
+        for address, stored, word in transfers:
+            port = {"memory.address": address, "memory.write": int(stored is not None)}
+            for name, clocks in (cause, 1), ("memory_stall", self._wait):
+                core = {"core.pc": i.pc, "core.cause": list(stalls).index(name) + 1}
+                self.recorder.add(clocks, core | port | {"memory.data": word})
 
     def profile(self) -> Profile:
         records = [_record(pattern, learning) for pattern, learning in self._transforms]
         return replace(super().profile(), transforms=records)
+
+
+def _needs_bypassed(i: Instruction) -> Misprediction:
+    trap = Misprediction(f"RANTT traps: {i.mnemonic} needs a value that it has bypassed")
+    trap.pc = i.pc
+    return trap
 
 
 def _record(pattern: Pattern, learning: int) -> dict[str, Any]:

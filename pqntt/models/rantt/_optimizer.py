@@ -12,6 +12,7 @@ from pqntt.riscv._memory import QINV, Q
 WORD = 0xFFFF_FFFF
 
 Transfer: TypeAlias = tuple[int, int | None]  # an address, and the value if it is a store
+Completed: TypeAlias = tuple[int, int | None, int]  # and the word on the port
 Schedule: TypeAlias = Generator[Transfer, int, None]
 
 
@@ -55,11 +56,14 @@ def _gentleman_sande(kind: Butterfly, upper: int, lower: int, w: int) -> Schedul
     yield lower, _csubq(x * q + c >> kind.r_bits, q)
 
 
-def clock_through(schedule: Schedule, port: Callable[[int, int | None], int]) -> None:
-    """`port` makes one clock's access, and returns the word that was on it."""
+def clock_through(schedule: Schedule, port: Callable[[int, int | None], int]) -> list[Completed]:
+    """One entry for each clock. `port` makes an access, and returns the word that was on it."""
+    clocks = []
+    address, value = next(schedule)
     try:
-        transfer = next(schedule)
         while True:
-            transfer = schedule.send(port(*transfer))
+            word = port(address, value)
+            clocks.append((address, value, word))
+            address, value = schedule.send(word)
     except StopIteration:
-        return
+        return clocks

@@ -123,12 +123,8 @@ class Tracker:
 def _agrees(butterfly: Butterfly, iteration: Iteration) -> bool:
     """Whether the optimizer would have stored what the core did."""
     loaded = {a.address: a.value for a in reversed(iteration.accesses) if not a.store}
-    stored: dict[int, int] = {}
-
-    def port(address: int, value: int | None) -> int:
-        return loaded.get(address, 0) if value is None else stored.setdefault(address, value)
-
     assert iteration.twiddle
     schedule = butterfly.schedule(iteration.upper, iteration.lower, iteration.twiddle.value)
-    clock_through(schedule, port)
+    clocks = clock_through(schedule, lambda address, _: loaded[address])
+    stored = {address: value for address, value, _ in clocks if value is not None}
     return stored == {a.address: a.value for a in iteration.accesses if a.store}
