@@ -25,7 +25,7 @@ def compiled(folder, source, *flags, xlen=32, suffix=".c"):
     file, elf = folder / f"program{suffix}", folder / "program.elf"
     file.write_text(source)
     target = [f"-march=rv{xlen}im", "-mabi=ilp32" if xlen == 32 else "-mabi=lp64"]
-    link = ["-ffreestanding", "-nostdlib", "-T", FIRMWARE / "link.ld", "-Wl,--no-warn-rwx-segments"]
+    link = ["-ffreestanding", "-nostdlib", "-T", FIRMWARE / "link.ld"]
     subprocess.run(
         [COMPILER, *target, "-O2", *link, f"-I{FIRMWARE}", *flags, file, "-o", elf], check=True
     )
@@ -209,7 +209,7 @@ class RealCore:
         self._call(*self.command, *arguments)
 
     def run(self, program, size):
-        """The data's first bytes at the ebreak, and (clocks, address) of each instruction before."""
+        """The data's first bytes at the ebreak, and each instruction's clocks and address."""
         self.load(program)
         self.start("+log")
         log = np.loadtxt(self.folder / "log.txt", dtype=np.int64)[bool(program.entry) :]

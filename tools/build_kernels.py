@@ -11,9 +11,8 @@ from pathlib import Path
 FIRMWARE = Path(__file__).resolve().parent.parent / "pqntt" / "riscv" / "firmware"
 COMPILER = "riscv64-unknown-elf-gcc"
 RV32, RV64 = "-march=rv32im -mabi=ilp32", "-march=rv64im -mabi=lp64"
-COMMON = (
-    "-Wall -Wextra -Werror -ffreestanding -nostdlib -T link.ld -Wl,-n,-e,0,--no-warn-rwx-segments"
-)
+COMMON = "-Wall -Wextra -Werror -ffreestanding -nostdlib -T link.ld"
+COMMON += " -Wl,-n,-e,0"  # no padding, and no entry point
 
 IMAGES = {"cru": f"cru.c {RV32} -O2"}
 for bits in 16, 32:

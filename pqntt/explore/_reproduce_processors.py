@@ -107,7 +107,7 @@ def tables_8_9(data: dict[str, Any]) -> Iterator[Record]:
         for level in "none", "butterfly":
             if energy := row[f"energy_{level}_mj"]:
                 yield record("Table 7, energy (mJ)", item, level, float(energy), None)
-    yield from _areas("Table 6", data)
+    yield from _areas("Table 6, area", data)
 
 
 def _areas(table: str, data: dict[str, Any]) -> Iterator[Record]:

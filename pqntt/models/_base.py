@@ -146,14 +146,14 @@ class Model(ABC):
         return f"<{self.name} model of {self.ring.name}{options}>"
 
 
-def check_ring(model: str, ring: Ring, layers_short: int) -> None:
+def check_ring(model: str, ring: Ring, layers_short: int, q_bits: int = MAX_Q_BITS) -> None:
     """The rule of every model with a transform. It may stop this many layers short."""
     missing = ring.base_degree.bit_length() - 1
     if not ring.layers:
         fault = "has no NTT"
     elif ring.cyclic:
         fault = "is cyclic"
-    elif ring.q.bit_length() > MAX_Q_BITS:
+    elif ring.q.bit_length() > q_bits:
         fault = f"has a q of {ring.q.bit_length()} bits"
     elif missing > layers_short:
         fault = f"is {missing} layer{'s' * (missing > 1)} short"
@@ -161,6 +161,6 @@ def check_ring(model: str, ring: Ring, layers_short: int) -> None:
         return
     depth = "full or one-layer-short" if layers_short else "full"
     raise InputError(
-        f"{model} takes a negacyclic ring with a prime q of up to {MAX_Q_BITS} bits and a {depth} "
+        f"{model} takes a negacyclic ring with a prime q of up to {q_bits} bits and a {depth} "
         f"transform, such as ml-dsa, falcon-1024 or rlwe-256; {ring.name} {fault}"
     )

@@ -18,12 +18,9 @@ CRYSTALS = {"ml-kem": "kyber", "ml-dsa": "dilithium"}  # the rings of crystals.c
 
 
 def check_kernel_ring(model: str, ring: Ring) -> None:
-    if ring.q.bit_length() > MAX_Q_BITS or ring.n > MAX_N:
-        raise InputError(
-            f"the kernels of {model} take a q of up to {MAX_Q_BITS} bits and n up to {MAX_N}; "
-            f"{ring.name} has {ring.q.bit_length()} bits and n = {ring.n}"
-        )
-    check_ring(model, ring, layers_short=1)
+    check_ring(model, ring, layers_short=1, q_bits=MAX_Q_BITS)
+    if ring.n > MAX_N:
+        raise InputError(f"the kernels of {model} take n up to {MAX_N}, not {ring.n}")
 
 
 def crystals_scheme(ring: Ring) -> str | None:

@@ -45,7 +45,11 @@ def test_stalls_and_missing_area_are_shown(cli):
 
 @pytest.mark.parametrize(
     ("ring", "names"),
-    [("ml-kem", "cru banked hspm"), ("falcon-512", "cru banked hspm r2mdc"), ("saber", "hspm")],
+    [
+        ("ml-kem", "cru banked hspm picorv32 rantt cva6 pqalu"),
+        ("falcon-512", "cru banked hspm r2mdc picorv32 rantt cva6"),
+        ("saber", "hspm"),
+    ],
 )
 def test_all_compares_the_models_that_take_the_ring(cli, ring, names):
     rows = json.loads(cli(f"estimate --model all --ring {ring} --format json").stdout)

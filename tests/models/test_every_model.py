@@ -7,13 +7,15 @@ import pytest
 import pqntt
 
 RINGS = {"cru": ["ml-kem", "ml-dsa"], "banked": ["ml-kem", "ml-dsa"], "hspm": ["rlwe-256", "saber"]}
+RINGS |= {name: [pqntt.Ring(32, 97)] for name in ("picorv32", "rantt", "cva6")}  # for speed
+RINGS["pqalu"] = ["ml-kem"]
 CASES = [
     (name, ring, op)
     for name in pqntt.models.names()
     for ring in RINGS.get(name, ["rlwe-256"])
     for op in pqntt.model(name, ring).operations
 ]
-each_case = pytest.mark.parametrize(("name", "ring", "op"), CASES)
+each_case = pytest.mark.parametrize(("name", "ring", "op"), CASES, ids=str)
 
 
 def operands_for(model, op, count, seed=0):
@@ -48,7 +50,7 @@ def test_every_clock_is_accounted_for(name, ring, op):
     assert sum(run.breakdown.values()) == run.cycles == len(run.trace)
     assert min(run.breakdown.values()) >= 0
     assert (run.output.shape, run.output.dtype) == (
-        (2, 256) if op == "encrypt" else (256,),
+        (2, 256) if op == "encrypt" else (model.ring.n,),
         np.int64,
     )
     for signal, width in run.trace.signals.items():

@@ -7,8 +7,8 @@ from riscv_tools import kernel_program, on_unicorn, random_program, stepped
 import pqntt
 from pqntt import arith
 
-RV32 = """lui auipc jal jalr beq bne blt bge bltu bgeu lb lh lw lbu lhu sb sh sw addi slti sltiu xori
-ori andi slli srli srai add sub sll slt sltu xor srl sra or and fence ebreak
+RV32 = """lui auipc jal jalr beq bne blt bge bltu bgeu lb lh lw lbu lhu sb sh sw addi slti sltiu
+xori ori andi slli srli srai add sub sll slt sltu xor srl sra or and fence ebreak
 mul mulh mulhsu mulhu div divu rem remu"""
 RV64 = "lwu ld sd addiw slliw srliw sraiw addw subw sllw srlw sraw mulw divw divuw remw remuw"
 

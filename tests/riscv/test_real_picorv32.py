@@ -4,8 +4,18 @@ import itertools
 
 import numpy as np
 import pytest
-from riscv_tools import DATA, EBREAK, RealCore, i_type, kernel_program, li, program_of
-from riscv_tools import random_program, stepped, store
+from riscv_tools import (
+    DATA,
+    EBREAK,
+    RealCore,
+    i_type,
+    kernel_program,
+    li,
+    program_of,
+    random_program,
+    stepped,
+    store,
+)
 
 import pqntt
 

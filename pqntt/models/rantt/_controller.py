@@ -24,7 +24,7 @@ from pqntt.riscv._decode import NOWHERE, STORE, Instruction
 from pqntt.riscv._elf import Program
 from pqntt.riscv._errors import Misprediction
 from pqntt.riscv._machine import SP, Machine
-from pqntt.riscv._memory import RESERVED, TWIDDLES
+from pqntt.riscv._memory import COEFFICIENTS, RESERVED, TWIDDLES
 from pqntt.riscv._picorv32 import Options, PicoRV32
 from pqntt.sim._run import Profile
 
@@ -73,18 +73,19 @@ class Controller(Machine):
         self._time += len(steps)
 
     def step(self, pc: int) -> int:
-        if pc == self._entry:
-            return self._take_over()
         i, x = self.decoded.get(pc) or self.fetch(pc), self.x
-        step = Executed(i, x[i.rs1] + (i.imm or 0) & self.mask, x[SP])
+        address = x[i.rs1] + (i.imm or 0) & self.mask
+        if pc == self._entry and address in COEFFICIENTS:
+            return self._take_over()
+        step = Executed(i, address, x[SP])
         if self._stale.used_by(step):
             raise _needs_bypassed(i)
         following = Machine.step(self, pc)
         self._history.append(step)
         self._time += 1
-        if i.size and step.address in RESERVED:
+        if i.size and address in RESERVED:
             store = i.kind is STORE
-            access = Access(self._time - 1, pc, step.address, x[i.rs2 if store else i.rd], store)
+            access = Access(self._time - 1, pc, address, x[i.rs2 if store else i.rd], store)
             if pattern := self.tracker.access(access):
                 self._try_lock(pattern)
         elif following <= pc and i.rd == NOWHERE and i.mnemonic != "jalr":

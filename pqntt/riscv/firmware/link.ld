@@ -1,10 +1,10 @@
-/* One segment at 0x10000. The simulator sets sp and ra, so a program needs no start-up code. */
+/* Code and data from 0x10000. The simulator sets sp and ra, so a program needs no start-up code. */
 ENTRY(main)
-PHDRS { all PT_LOAD; }
+PHDRS { code PT_LOAD; data PT_LOAD; }
 SECTIONS {
   . = 0x10000;
-  .text : { *(.text .text.*) } :all
-  .data : { *(.rodata .rodata.* .srodata .srodata.* .data .data.* .sdata .sdata.*) } :all
-  .bss : { *(.sbss .sbss.* .bss .bss.* COMMON) } :all
+  .text : { *(.text .text.* .rodata .rodata.* .srodata .srodata.*) } :code
+  .data : { *(.data .data.* .sdata .sdata.*) } :data
+  .bss : { *(.sbss .sbss.* .bss .bss.* COMMON) } :data
   /DISCARD/ : { *(.comment .riscv.attributes .eh_frame .note.*) }
 }
