@@ -84,7 +84,8 @@ def simulate(
 
     The result is verified against the library. A file holds one or more polynomials, as a list of
     numbers, a memory file, CSV, JSON, .npy, or a Python or C array. The layout options
-    describe those files, all or with a= or b= one of them.
+    describe those files, all or with a= or b= one of them. With --elf, a processor model runs
+    your own program, and shows its cycles, instruction mix and profile.
 
     \b
     Examples:
@@ -92,7 +93,6 @@ def simulate(
       pqntt simulate --ring ml-kem --op ntt --input a.hex --radix hex
       pqntt simulate --reordering
       pqntt simulate --model rantt --ring ml-dsa --op intt
-      pqntt simulate --model picorv32 --elf program.elf
       pqntt simulate --soc --op polymul
     """
     _check_flags(program=elf is not None and op is None)

@@ -24,6 +24,7 @@ from pqntt.vectors._layout_sources import layouts_for, table_layout
 from pqntt.vectors._tasks import NAMES, OUTPUT, Task
 from pqntt.vectors._writing import FIRST_ENTRIES, INVERSES, STIMULI, TABLES
 
+_OPS = (*NAMES, *TABLES, *INSTRUCTIONS)
 _FOR_TABLES = ("inverse", "first_entry")
 _FOR_CASES = (
     *("count", "seed", "stimulus", "polynomials", "reducer"),
@@ -33,9 +34,7 @@ _FOR_CASES = (
 
 @click.command(short_help="Write test vectors, or a twiddle ROM.")
 @ring_options("A named ring.")
-@click.option(
-    "--op", metavar="NAME", default="ntt", show_default=True, help=f"{', '.join(NAMES + TABLES)}."
-)
+@click.option("--op", metavar="NAME", default="ntt", show_default=True, help=f"{', '.join(_OPS)}.")
 @click.option("--out", required=True, type=click.Path(path_type=Path), metavar="DIR")
 @click.option("--count", type=int, help="Cases.  [default: all directed ones, and some random]")
 @click.option("--seed", type=int, help="Of the random cases.  [default: 0]")
@@ -67,8 +66,8 @@ def vectors(op: str, out: Path, form: str, **arguments: Any) -> None:
       pqntt vectors --ring ml-kem --op twiddles --scale R --file-format coe --out rom
     """
     files, op = FileOptions.take(arguments), op.lower()
-    if op not in NAMES + TABLES:
-        raise unknown("operation", op, NAMES + TABLES)
+    if op not in _OPS:
+        raise unknown("operation", op, _OPS)
     common = {key: arguments.pop(key) for key in ("file_format", "name", "force")}
     optional = {key: arguments.pop(key) for key in (*_FOR_TABLES, *_FOR_CASES)}
     given = {k: v for k, v in optional.items() if v is not None and v is not False and v != ()}

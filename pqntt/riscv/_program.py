@@ -59,9 +59,10 @@ class Execution:
             raise InputError(f"{show(place)} has no size, so it needs a count")
         count = size // kind.itemsize if count is None else integer("count", count, 0, MAX_BYTES)
         try:
-            return np.frombuffer(self._machine.memory.read(address, count * kind.itemsize), kind)
+            content = self._machine.memory.read(address, count * kind.itemsize)
         except Fault as fault:
             raise InputError(str(fault)) from None
+        return np.frombuffer(content, kind).copy()
 
 
 def _resolve(program: Program, place: Place) -> tuple[int, int]:

@@ -43,7 +43,7 @@ _UNITS: dict[str, tuple[int, int, Callable[..., list[Int64Array]]]] = {
     "butterfly-gs": (3, 2, _gentleman_sande),
     "butterfly-gs-halved": (3, 2, lambda q, *x: [halve(y, q) for y in _gentleman_sande(q, *x)]),
 }
-NAMES = (*OPERATIONS, *_UNITS, "reduce", *_instructions.INSTRUCTIONS)
+NAMES = (*OPERATIONS, *_UNITS, "reduce")  # these take any ring
 
 
 @dataclass(frozen=True)
@@ -68,8 +68,8 @@ class Task:
     reducer_options: dict[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        if self.op not in NAMES:
-            raise unknown("operation", self.op, NAMES)
+        if self.op not in (known := (*NAMES, *_instructions.INSTRUCTIONS)):
+            raise unknown("operation", self.op, known)
         integer("polynomials", self.terms, 1, MAX_TERMS)
         if self.terms != 1 and not self.sums:
             raise InputError(f"polynomials is the length of dot and matvec; {self.op} has none")

@@ -84,14 +84,14 @@ def test_it_needs_no_symbols():
     ],
 )
 def test_the_tracker_alone_knows_the_ring_size_at_the_third_butterfly(inverse, pairs, twiddles, n):
-    tracker, patterns = Tracker(), []
+    tracker, patterns, constants = Tracker(), [], {Q: 3329, QINV: 3327}
     for (u, v), k in zip(pairs, twiddles, strict=True):
         u, v, w = DATA + 4 * u, DATA + 4 * v, TWIDDLES.start + 4 * k
         order = [(w, 0), (u, 0), (v, 0), (Q, 0), (QINV, 0), (u, 1), (v, 1)]
         order.insert(5, order.pop(4 if inverse else 5))
         for pc, (address, store) in enumerate(order):
             patterns.append(
-                tracker.access(Access(len(patterns), pc, address, 7 * (address == Q), store))
+                tracker.access(Access(len(patterns), pc, address, constants.get(address, 0), store))
             )
         tracker.jump(40, 0)
     *before, last = patterns
@@ -219,6 +219,11 @@ def test_a_locked_loop_is_left_alone_on_other_memory(both):
     plain, run = both(source + "int main() { outside[1] = 1; return f(A) + f(outside); }")
     assert [found["on_optimizer"] for found in run.profile.transforms] == [77]
     assert np.array_equal(run.read("outside"), plain.read("outside"))
+
+
+def test_zeros_do_not_make_a_butterfly_of_a_loop_without_its_products(both):
+    plain, run = both(FORWARD.replace("mul(v, W[k])", "v & W[k] & RANTT_QINV"), values=[0] * 32)
+    assert (run.cycles, run.profile) == (plain.cycles, plain.profile)
 
 
 def test_a_lock_that_zeros_let_through_is_found_out(both):

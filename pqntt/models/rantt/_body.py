@@ -9,11 +9,12 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from pqntt.models.rantt._tracker import Iteration
-from pqntt.riscv._decode import BRANCH, JUMP, LOAD, NOWHERE, STORE, Instruction
+from pqntt.riscv._decode import BRANCH, JUMP, LOAD, MULTIPLY, NOWHERE, STORE, Instruction
 from pqntt.riscv._memory import QINV, RESERVED, TWIDDLES, Q
 
 MAX_BODY = 256  # instructions, those of called functions included
 _FRAMES = 4096  # bytes above sp that count as the stack
+_PRODUCTS = 3  # of a Montgomery multiplication
 
 CORE, UPPER, LOWER, TWIDDLE, CONSTANT = "core", "upper", "lower", "twiddle", "constant"
 
@@ -88,7 +89,7 @@ def plan(history: Sequence[Executed], start: int, iterations: list[Iteration]) -
         return None
     last, marks = iterations[-1], Marks()
     roles = {last.upper: UPPER, last.lower: LOWER, Q: CONSTANT, QINV: CONSTANT}
-    steps, following = [], {}
+    steps, following, products = [], {}, 0
     for index in range(low, high):
         step = history[index]
         i = step.instruction
@@ -96,6 +97,7 @@ def plan(history: Sequence[Executed], start: int, iterations: list[Iteration]) -
         if i.size and i.rs1 in marks.registers:
             return None
         bypassed = marks.follow(step, reserved)
+        products += bypassed and i.kind is MULTIPLY
         if reserved:
             role = TWIDDLE if step.address in TWIDDLES else roles.get(step.address)
             if role is None or i.size != 4:
@@ -109,7 +111,7 @@ def plan(history: Sequence[Executed], start: int, iterations: list[Iteration]) -
             return None
     # Nothing may pass from one butterfly to the next, as a running sum would.
     carried = Marks(set(marks.registers), set(marks.words))
-    if any(carried.used_by(step) for step in history[before:high]):
+    if products < _PRODUCTS or any(carried.used_by(step) for step in history[before:high]):
         return None
     path, sp = paths[-1], history[high - 1].sp
     words = [word - sp // 4 for word in marks.words]

@@ -105,9 +105,10 @@ class Tracker:
         # Cooley-Tukey multiplies before it can store; Gentleman-Sande stores its sum first.
         gentleman_sande = any(a.store and a.time < places[QINV].time for a in first.accesses)
         backwards = twiddles[2] < twiddles[0]
-        butterfly = Butterfly(
-            gentleman_sande, gentleman_sande and backwards, r_bits(places[Q].value)
-        )
+        q, qinv = places[Q].value, places[QINV].value
+        if (q * qinv + 1) % (1 << r_bits(q)):
+            return None
+        butterfly = Butterfly(gentleman_sande, gentleman_sande and backwards, r_bits(q))
         # The first pair is n / 2 apart, or else a table read backwards starts at its end.
         entries = (twiddles[0] - TWIDDLES.start) // 4 + 1
         size = entries * (first.lower - first.upper) // 4 if backwards else None
