@@ -3,9 +3,9 @@
 import json
 import math
 import os
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from importlib import metadata
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -83,7 +83,7 @@ def read(path: Path) -> Saved:
 def journal(path: Path, question: Question) -> Iterator[tuple[Records, Callable[[Record], None]]]:
     """The points that the file already has, and a function that adds one to it."""
     header = {"format": FORMAT, "format_version": FORMAT_VERSION}
-    header |= {"pqntt": metadata.version("pqntt"), "fingerprint": fingerprint()}
+    header |= {"pqntt": sys.modules["pqntt"].__version__, "fingerprint": fingerprint()}
     first = _line(header | {"question": question._asdict(), "area_error": area_error()})
     with _writing(path):
         records, length = _resume(path, question, first)
