@@ -1,18 +1,26 @@
 """What a trace's signals say of the pipeline and the memories, for each architecture."""
 
 import re
+from bisect import bisect_right
+from collections import Counter
 from collections.abc import Sequence
+from itertools import groupby, pairwise
 from typing import Any, NamedTuple, TypeAlias
 
 from pqntt._checks import show
 from pqntt.errors import InputError, InputTypeError
 from pqntt.models.banked._butterfly_unit import Mode
 from pqntt.models.cru._signals import Kind
+from pqntt.riscv._program import Execution
 from pqntt.sim import Run, Trace
 
 # What a block does in one clock, and a count that tells one stage of a transform from the next.
 Work: TypeAlias = tuple[str, int]
 Rows: TypeAlias = dict[str, list[Work | None]]
+Traced: TypeAlias = Run | Execution | Trace
+
+REGION_BITS = 12  # a processor's addresses form one region until 2^this bytes go untouched
+MAX_REGIONS = 12
 
 NTT, INTT, PRODUCT, SUM, DATA, STALL = "NTT", "INTT", "product", "add, subtract", "data", "stall"
 
@@ -24,8 +32,8 @@ class Accesses(NamedTuple):
     writes: list[tuple[int, int]]
 
 
-def trace_of(run: Run | Trace) -> Trace:
-    trace = run.trace if isinstance(run, Run) else run
+def trace_of(run: Traced) -> Trace:
+    trace = run.trace if isinstance(run, Run | Execution) else run
     if trace is None:
         raise InputError("this run has no trace; run it again with trace=True")
     if not isinstance(trace, Trace):
@@ -33,9 +41,11 @@ def trace_of(run: Run | Trace) -> Trace:
     return trace
 
 
-def occupancy(trace: Trace) -> Rows:
+def occupancy(run: Traced) -> Rows:
     """For each block, from the pipeline's input to its output: its work in each clock."""
+    trace = trace_of(run)
     readers = {
+        "core.cause": lambda trace: _core_rows(trace, getattr(run, "breakdown", {})),
         "cu.kind": _cru_rows,
         "write.enable": _banked_rows,
         "control.unload": _hspm_rows,
@@ -57,9 +67,9 @@ def accesses(trace: Trace) -> dict[str, Accesses]:
     elif "read.bank0" in trace.signals:
         found = _banks(trace)
     else:
-        raise InputError(
-            f"a trace of {trace._scope} has no memory addresses; those of cru and banked have"
-        )
+        found = _regions(trace) if "memory.address" in trace.signals else {}
+    if not any(map(any, found.values())):
+        raise InputError(f"this trace of {trace._scope} has no memory addresses")
     return {name: each for name, each in found.items() if any(each)}
 
 
@@ -125,6 +135,33 @@ def _mdc_rows(trace: Trace) -> Rows:
         label = re.sub(r"pe(\d+)_bf", r"butterfly \1", name.partition(".")[2][:-1])
         rows[label] = _where(_carries(trace[name]), PRODUCT if label == "scale" else "butterfly")
     return rows | {"output": _where(trace["io.out_valid"], DATA)}
+
+
+def _core_rows(trace: Trace, breakdown: dict[str, int]) -> Rows:
+    """A processor's clocks by cause. A bare trace does not name its stalls, nor does a SoC run."""
+    causes = trace["core.cause"]
+    if Counter(causes) != Counter(dict(enumerate(breakdown.values()))):
+        causes, breakdown = [min(cause, 1) for cause in causes], {"issue": 0, "stall": 0}
+    return {
+        name.replace("_", " "): _where([x == code for x in causes], STALL if code else "issue")
+        for code, name in enumerate(breakdown)
+    }
+
+
+def _regions(trace: Trace) -> dict[str, Accesses]:
+    """Loads and stores by their offset in a region, in the first clock of their instruction."""
+    signals = (trace[name] for name in ("memory.address", "memory.write", "core.pc"))
+    held = groupby(enumerate(zip(*signals, strict=True)), key=lambda pair: pair[1])
+    events = [(next(run)[0], address, write) for (address, write, _), run in held]
+    addresses = sorted({address for _, address, _ in events if address is not None})
+    gaps = sorted(((b - a, b) for a, b in pairwise(addresses)), reverse=True)[: MAX_REGIONS - 1]
+    starts = sorted([*addresses[:1], *(start for gap, start in gaps if gap >> REGION_BITS)])
+    regions = [Accesses([], []) for _ in starts]
+    for clock, address, write in events:
+        if address is not None:
+            region = bisect_right(starts, address) - 1
+            regions[region][write].append((clock, address - starts[region]))
+    return {f"{start:#x} +": region for start, region in zip(starts, regions, strict=True)}
 
 
 def _banks(trace: Trace) -> dict[str, Accesses]:

@@ -94,7 +94,7 @@ def _figures(point: Point, question: Question) -> Record:
     if question.soc and model._datapath:
         row |= {"cycles": row["soc_cycles"], "cycles_per_result": row["soc_cycles_per_result"]}
         row |= {"atp": row["ens"] * row["cycles_per_result"], "cycles_source": row["bus_source"]}
-    published = published_for(model, question.op or "ntt", None).area is not None
+    published = model._datapath and bool(published_for(model, question.op or "ntt", None).area)
     figures = {key: row[key] for key in (*COUNTS, *AMOUNTS, *LABELS)}
     return figures | {"paper_configuration": published}
 

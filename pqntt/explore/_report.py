@@ -134,6 +134,8 @@ def legend(records: Sequence[Record], area_error: AreaError) -> Table:
         f"median {each['median']:.1%}, worst {each['worst']:.1%}."
         for source, each in area_error.items()
     ]
+    if any(record["cycles"] and not record["ens"] for record in records):
+        lines += ["A processor has no area estimate, and so no place on the front."]
     if any(record["extrapolated"] for record in records):
         lines += ["~: extrapolated beyond those points, so the error may be greater."]
     lines += ["Published areas are from other tools, some for several rings: a rough comparison."]

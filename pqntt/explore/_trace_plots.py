@@ -8,6 +8,7 @@ import numpy as np
 from pqntt._checks import integer, show
 from pqntt.errors import InputError, InputTypeError
 from pqntt.explore import _activity
+from pqntt.explore._activity import Traced, Work
 from pqntt.explore._axes import BLUE, GREEN, GREY, ORANGE, PINK, RED, SKY, axes, finish
 from pqntt.models import Model
 from pqntt.models.cru import reordering_view
@@ -16,6 +17,8 @@ from pqntt.sim import Run, Trace
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+MAX_BAR_CLOCKS, BINS = 3000, 100
+ROW = 0.76  # the height of a row, where rows are 1 apart
 WAVEFORM_DIGITS = 110  # as many as fit across the figure
 MAX_WAVEFORM_CLOCKS = 64
 MAX_REGISTER_ROWS = 4  # of each line
@@ -31,42 +34,61 @@ _COLOURS = {
 
 
 def plot_occupancy(
-    run: Run | Trace, *, cycles: tuple[int, int] | None = None, ax: "Axes | None" = None
+    run: Traced, *, cycles: tuple[int, int] | None = None, ax: "Axes | None" = None
 ) -> "Axes":
     """The clocks in which each block of the pipeline puts out data, and their share of all.
 
-    `run` needs `trace=True`. `cycles` is the window (start, stop); by default the whole run.
+    A processor has a row for each cause instead. `run` needs `trace=True`. `cycles` is the window
+    (start, stop); by default the whole run.
     """
     from matplotlib.patches import Patch
 
     trace = _activity.trace_of(run)
-    rows, window = _activity.occupancy(trace), _window(cycles, len(trace))
+    rows, window = _activity.occupancy(run), _window(cycles, len(trace))
     ax = axes(ax, 1.3 + 0.33 * len(rows))
-    labels, colours = [], {}
+    labels, draw = [], _bars if len(window) <= MAX_BAR_CLOCKS else _shares
     for y, (name, row) in enumerate(rows.items()):
-        spans: dict[_activity.Work, list[tuple[int, int]]] = {}
-        for work, clocks in groupby(window, key=row.__getitem__):
-            if work:
-                first, *rest = clocks
-                spans.setdefault((work[0], work[1] % 2), []).append((first, 1 + len(rest)))
-        for (kind, odd), bars in spans.items():
-            colours[kind] = _COLOURS.get(kind, SKY)
-            shade = 0.6 if odd else 1
-            ax.broken_barh(bars, (y - 0.38, 0.76), gid=name, fc=colours[kind], alpha=shade, lw=0)
-        busy = sum(length for bars in spans.values() for _, length in bars)
-        labels.append(f"{name}  {busy / len(window):.0%}")
+        draw(ax, name, y, row, window)
+        labels.append(f"{name}  {sum(bool(row[clock]) for clock in window) / len(window):.0%}")
+    kinds = dict.fromkeys(work[0] for row in rows.values() for c in window if (work := row[c]))
     ax.set_yticks(range(len(rows)), labels)
     ax.set(xlim=(window.start, window.stop), ylim=(len(rows) - 0.5, -0.5))
     ax.locator_params(axis="x", integer=True)
-    handles = [Patch(facecolor=colour, label=kind) for kind, colour in colours.items()]
+    handles = [Patch(facecolor=_COLOURS.get(kind, SKY), label=kind) for kind in kinds]
     title = f"Pipeline occupancy of {trace._scope}, {len(trace):,} cycles"
+    title += " (height: share of the clocks)" * (draw is _shares)
     return finish(ax, title, "clock cycle", handles=handles)
 
 
+def _bars(ax: "Axes", name: str, y: int, row: list[Work | None], window: range) -> None:
+    spans: dict[Work, list[tuple[int, int]]] = {}
+    for work, clocks in groupby(window, key=row.__getitem__):
+        if work:
+            first, *rest = clocks
+            spans.setdefault((work[0], work[1] % 2), []).append((first, 1 + len(rest)))
+    for (kind, odd), bars in spans.items():
+        style: dict[str, Any] = {"fc": _COLOURS.get(kind, SKY), "alpha": 0.6 if odd else 1, "lw": 0}
+        ax.broken_barh(bars, (y - ROW / 2, ROW), gid=name, snap=False, **style)
+
+
+def _shares(ax: "Axes", name: str, y: int, row: list[Work | None], window: range) -> None:
+    """Bars far thinner than a pixel would alias, so the clocks are counted in bins."""
+    edges = np.linspace(window.start, window.stop, BINS + 1).round()
+    clocks: dict[str, list[int]] = {}
+    for clock in window:
+        if work := row[clock]:
+            clocks.setdefault(work[0], []).append(clock)
+    base = np.full(BINS, y + ROW / 2)
+    for kind, own in clocks.items():
+        top = base - ROW * np.histogram(own, edges)[0] / np.diff(edges)  # y runs downwards
+        ax.stairs(top, edges, baseline=base, fill=True, color=_COLOURS.get(kind, SKY), gid=name)
+        base = top
+
+
 def plot_memory(
-    run: Run | Trace, *, cycles: tuple[int, int] | None = None, ax: "Axes | None" = None
+    run: Traced, *, cycles: tuple[int, int] | None = None, ax: "Axes | None" = None
 ) -> "Axes":
-    """The address of every read and write against time, in one band for each RAM or bank.
+    """The address of every read and write against time, in one band for each RAM, bank or region.
 
     `run` needs `trace=True`. `cycles` is the window (start, stop); by default the whole run.
     """
@@ -83,7 +105,9 @@ def plot_memory(
             shown = [(clock, address) for clock, address in events if clock in window]
             x, y = np.reshape(shown, (-1, 2)).T
             label = label if band == 0 else f"_{label}"
-            style: dict[str, Any] = {"color": colour, "markersize": size, "markeredgewidth": 0}
+            # A write that follows its read closely must not hide it.
+            own = size * (1.8 if colour == BLUE and len(window) > MAX_BAR_CLOCKS else 1)
+            style: dict[str, Any] = {"color": colour, "markersize": own, "markeredgewidth": 0}
             ax.plot(x, bottom + height * y / max(last, 1), "s", label=label, gid=name, **style)
         ticks[bottom + height / 2] = f"{name}     "
         if len(memories) <= 16:
@@ -95,7 +119,8 @@ def plot_memory(
     title = f"Memory accesses of {trace._scope}, {len(trace):,} cycles"
     if not _activity.has_every_read(trace):
         title += " (reads are traced in transforms only)"
-    return finish(ax, title, "clock cycle", "word address", markerscale=6 / size)
+    unit = "byte address" if "memory.address" in trace.signals else "word address"
+    return finish(ax, title, "clock cycle", unit, markerscale=6 / size)
 
 
 def plot_reordering(

@@ -114,6 +114,31 @@ def test_memory_accesses_of_banked_are_even_over_the_banks(ax, op, reads, writes
     assert ("transforms only" in ax.get_title("left")) == (op == "add")
 
 
+def test_a_processors_occupancy_is_its_breakdown(ax):
+    run = traced("picorv32", pqntt.Ring(4, 17), "ntt")
+    counts = {row.replace(" ", "_"): len(x) for row, x in busy(plot_occupancy(run, ax=ax)).items()}
+    assert counts == {cause: count for cause, count in run.breakdown.items() if count}
+    bare = busy(plot_occupancy(run.trace, ax=Figure().add_subplot()))
+    assert (len(bare["issue"]), len(bare["stall"])) == (run.issue_cycles, run.stall_cycles)
+
+
+def test_a_long_run_is_drawn_as_shares_that_add_up(ax):
+    run = traced("picorv32", SMALL, "ntt")
+    assert "share of the clocks" in plot_occupancy(run, ax=ax).get_title("left")
+    for steps in ax.patches:
+        top, edges, base = steps.get_data()
+        clocks = ((base - top) / 0.76 * np.diff(edges)).sum()
+        assert clocks == pytest.approx(run.breakdown[steps.get_gid().replace(" ", "_")])
+    assert len(ax.patches) == sum(map(bool, run.breakdown.values()))
+
+
+def test_a_processor_reads_and_writes_each_coefficient_once_a_layer(ax):
+    plot_memory(traced("picorv32", SMALL, "ntt"), ax=ax)
+    reads, writes = ax.lines[:2]
+    assert len(reads.get_xdata()) == len(writes.get_xdata()) == 16 * 4
+    assert len(set(writes.get_ydata())) == 16
+
+
 def cells(ax, row):
     return [text.get_text() for text in ax.texts if text.get_gid() == row]
 

@@ -186,6 +186,16 @@ def test_a_workload_with_and_without_the_bus():
     assert "no hashing and no sampling" in str(on_bus)
 
 
+def test_a_processor_runs_only_when_named_and_is_not_ranked(points):
+    assert {point["model"] for point in points} == {"cru", "banked"}
+    both = sweep(SMALL, "ntt", models=["picorv32", "cru"], options={"butterflies": 1}, workers=1)
+    cycles = pqntt.model("picorv32", SMALL).run("ntt", range(64)).cycles
+    keys = ("model", "cycles", "status", "ens", "pareto")
+    assert [both[1][key] for key in keys] == ["picorv32", cycles, "ok", None, False]
+    assert both.within(dsps=8)[1]["reason"] == "no estimate of dsps"
+    assert f"{cycles:,}" in str(both)
+
+
 def test_html_keeps_text_as_text():
     points = sweep(SMALL, models="cru", options={"butterflies": [2, "<img src=x>"]})
     html = points._repr_html_()
