@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from pqntt.cli._pictures import check_picture_path
 from pqntt.explore import _points
 
 STORED = Path(__file__).parents[1] / "explore" / "stored" / "sweep-1.jsonl"
@@ -49,7 +50,7 @@ def test_a_plot_replaces_only_an_earlier_plot(cli, name, start, kind):
     line = f"{SMALL} --set butterflies=2 --plot {name} --plot-kind {kind}"
     assert cli(line).exit_code == 0
     assert Path(name).read_bytes().startswith(start)
-    assert "must be a power of two" in cli(f"{SMALL} --set butterflies=3 --plot {name}").stderr
+    check_picture_path(Path(name))  # it would be replaced
     Path(name).write_bytes(start)
     assert "is not a plot of pqntt's" in cli(line).stderr
     assert [path.read_bytes() for path in Path().iterdir()] == [start]
