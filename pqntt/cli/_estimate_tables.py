@@ -32,7 +32,7 @@ _COLUMNS: Columns = {
     "throughput_per_slice": ("kbit/s\na slice", 2),
 }
 _BUS_COLUMNS: Columns = {
-    "cycles_per_result": ("\ndatapath", 0),
+    "cycles_per_result": ("without\nthe bus", 0),
     "bus": ("\nbus", 0),
     "soc_cycles_per_result": ("with\nthe bus", 0),
     "bus_percent": ("bus\n(%)", 0),
@@ -86,6 +86,8 @@ def operations_table(results: Results, comparing: bool, area: str | None) -> Tab
 
 
 def bus_table(results: Results, comparing: bool) -> Table:
+    if not any(model._datapath for model, _ in results):
+        return Table(["A processor computes on its own memory, so a bus adds nothing."], (), ())
     rows = []
     for row in _by_operation(results):
         ours, paper = row["soc_cycles_per_result"], row["paper_soc_cycles"]
@@ -105,7 +107,8 @@ def workload_table(results: Results, comparing: bool, area: str | None) -> Table
     rows = [row for _, own in results for row in own if row["op"] == TOTAL or not comparing]
     rows = [row | {"bus_percent": 100 * row["bus_share"]} for row in rows]
     labels = [_name(row, comparing) for row in rows]
-    table = _with_areas(rows, labels, _WORKLOAD_COLUMNS, ["calls"] * comparing, comparing)
+    skipped = ["calls"] * comparing + ["soc_cycles"] * (not any(row["bus_cycles"] for row in rows))
+    table = _with_areas(rows, labels, _WORKLOAD_COLUMNS, skipped, comparing)
     title = _subject(rows[0], "workload", comparing)
     table.title = [f"{title}: {_area_title(rows, comparing, area)}", *table.title]
     table.notes = [f"Note: {note}" for note in rows[-1]["note"].split("; ")]

@@ -7,7 +7,8 @@ from pqntt.models._inventory import Array, Inventory
 
 # (depth, width) of an 18-kbit block with one read and one write port. Two make a 36-kbit block.
 HALF_BRAM_SHAPES = ((512, 36), (1024, 18), (2048, 9), (4096, 4), (8192, 2), (16384, 1))
-LUT_ROM_DEPTH = 64
+LUT_BITS = 64
+LUT_WAYS = 4  # of a multiplexer; the slice's own multiplexers join several LUTs
 SRL_DEPTH = 32
 SHORTEST_SRL = 3  # a shorter delay stays in flip-flops
 
@@ -24,16 +25,17 @@ class Demand(NamedTuple):
 
 
 def demand(parts: Inventory, coefficient_memory: bool = True) -> Demand:
-    rams = parts.coefficient_rams if coefficient_memory else []
+    blocks = parts.block_memories + parts.coefficient_rams * coefficient_memory
     short = [line for line in parts.delay_lines if line.depth < SHORTEST_SRL]
     long = [line for line in parts.delay_lines if line.depth >= SHORTEST_SRL]
+    memory_luts = _luts(parts.roms + parts.buffers, LUT_BITS) + _luts(long, SRL_DEPTH)
     return Demand(
         dsps=sum(copies * dsps(a, b) for a, b, copies in parts.multipliers),
-        brams=sum(copies * brams(depth, width) for depth, width, copies in rams),
+        brams=sum(copies * brams(depth, width) for depth, width, copies in blocks),
         adder_bits=parts.adder_bits,
-        # A LUT chooses among four inputs, and so does the work of three two-way multiplexers.
-        multiplexer_luts=sum((ways - 1) * w * copies for ways, w, copies in parts.multiplexers) / 3,
-        memory_luts=_luts(parts.roms, LUT_ROM_DEPTH) + _luts([*parts.small_rams, *long], SRL_DEPTH),
+        multiplexer_luts=_luts([m for m in parts.multiplexers if m.depth > 1], LUT_WAYS),
+        # With a read address of its own, a RAM gets 3 x 64 or 6 x 32 bits out of four LUTs.
+        memory_luts=memory_luts + _luts(parts.small_rams, LUT_BITS // 2) * 4 / 6,
         register_bits=parts.register_bits + _luts(short, 1),
     )
 

@@ -1,7 +1,6 @@
 """The design points whose area a tool has measured: the papers' own, and our synthesized ones."""
 
 from functools import cache
-from importlib import resources
 from typing import NamedTuple
 
 from pqntt import models, rings
@@ -46,8 +45,6 @@ def published() -> tuple[Measured, ...]:
 @cache
 def synthesized() -> tuple[Measured, ...]:
     """The rows of one ring. The circuit for all four of dam2024 has no `n`."""
-    if not (resources.files("pqntt.cost") / "data" / "synthesized.csv").is_file():
-        return ()
     return tuple(_synthesized(row) for row in _published.table("synthesized") if row["n"])
 
 

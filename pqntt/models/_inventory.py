@@ -22,7 +22,9 @@ class Inventory:
     q: int
     multipliers: list[Array] = field(default_factory=list)  # depth and width: the factors' bits
     coefficient_rams: list[Array] = field(default_factory=list)  # a read and a write port each
-    small_rams: list[Array] = field(default_factory=list)
+    block_memories: list[Array] = field(default_factory=list)  # any other that is too big for logic
+    small_rams: list[Array] = field(default_factory=list)  # a read and a write address
+    buffers: list[Array] = field(default_factory=list)  # one address for both
     roms: list[Array] = field(default_factory=list)  # a copy for each read port
     delay_lines: list[Array] = field(default_factory=list)  # no tap, and no logic between stages
     multiplexers: list[Array] = field(default_factory=list)  # depth: the inputs
@@ -42,32 +44,30 @@ class Inventory:
         self.adder_bits += bits
 
     def corrections(self, copies: int) -> None:
-        """Subtract or add q, and choose."""
+        """Subtract q, and keep the difference unless it is negative."""
         self.adder_bits += copies * (self.bits + 1)
         self.select(2, copies)
 
     def modular_adders(self, copies: int) -> None:
-        """Or subtractors."""
         self.adder_bits += copies * (self.bits + 1)
         self.corrections(copies)
 
-    def halvers(self, copies: int) -> None:
-        self.adder_bits += copies * self.bits
+    def modular_subtractors(self, copies: int) -> None:
+        """The borrow lets q into a second adder, which takes no multiplexer."""
+        self.adder_bits += copies * (2 * self.bits + 1)
 
-    def constant_multipliers(self, constant: int, width: int, copies: int) -> None:
-        """Shifts and adders, each as wide as the value."""
-        self.adder_bits += copies * ShiftAdd(constant).adders * width
+    def barrett_reducers(self, q: int, copies: int) -> None:
+        """Both constants by shifts and adders, less the bits that cannot matter.
 
-    def barrett_reducers(self, q: int, copies: int, truncated: bool = False) -> None:
-        """Quotient, remainder and one correction.
-
-        The quotient comes from the whole product, or if `truncated` from its upper half.
+        The quotient needs the top of each shifted product and a few guard bits, and the remainder
+        the low k + 1 bits of each shifted quotient. One more adder corrects the sign.
         """
         k, mu = barrett_constants(q)
-        self.constant_multipliers(mu, k + 1 if truncated else 2 * k, copies)
-        self.constant_multipliers(q, k + 1, copies)
-        self.adder_bits += copies * (k + 1)
-        self.corrections(copies)
+        terms = ShiftAdd(mu).terms
+        guard = len(terms).bit_length()
+        quotient = sum(shift + 1 + guard for _, shift in terms[:-1])
+        remainder = sum(k + 1 - shift for _, shift in ShiftAdd(q).terms)
+        self.adder_bits += copies * (quotient + remainder + k)
 
     def modular_multipliers(self, copies: int) -> None:
         self.multipliers.append(Array(self.bits, self.bits, copies))

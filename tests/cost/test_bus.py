@@ -71,9 +71,9 @@ def test_the_papers_count_stands_only_beside_its_own_design():
         assert row(*arguments, **options)["paper_soc_cycles"] is None
 
 
-def test_a_processor_has_no_bus(monkeypatch):
-    monkeypatch.setattr("pqntt.models.cru.CruModel._datapath", False)
-    record = row("cru", "ml-kem", "polymul", 1)
+def test_a_processor_has_no_bus(cli):
+    assert "adds nothing" in cli("estimate --model pqalu --ring ml-kem --op pwm --soc").stdout
+    record = row("pqalu", "ml-kem", "pwm")
     keys = ("bus_cycles", "preload_cycles", "soc_cycles", "bus_source")
     assert [record[key] for key in keys] == [0, 0, record["cycles"], None]
 

@@ -174,6 +174,11 @@ def test_ml_dsa_equals_its_own_arithmetic(model, level):
     run_ml_dsa(model, level, [case], [case], [case])
 
 
+@slow
+def test_ml_kem_on_a_processor():
+    test_ml_kem_equals_its_own_arithmetic("pqalu", 512)
+
+
 @pytest.mark.parametrize("level", KEM_LEVELS)
 @pytest.mark.parametrize("model", ["cru", pytest.param("banked", marks=slow)])
 def test_nist_answers_for_ml_kem(reference, model, level):

@@ -20,13 +20,13 @@ def inventory(primes: list[Ring], design: Design) -> Inventory:
     parts.multipliers.append(Array(parts.bits, parts.bits, lanes))
     for prime in primes:
         subtractions = truncated_barrett(prime.q, design.as_published).subtractions or 1
-        parts.barrett_reducers(prime.q, lanes, truncated=True)
+        parts.barrett_reducers(prime.q, lanes)
         parts.corrections((subtractions - 1) * lanes)
         parts.roms.append(Array(1 << prime.layers, prime.q.bit_length(), lanes))
     parts.select(len(primes), 2 * lanes)
-    parts.modular_adders(2 * lanes)
-    parts.halvers(2 * lanes)
-    parts.adder_bits += lanes * parts.bits  # q - twiddle
+    parts.modular_adders(lanes)
+    parts.modular_subtractors(lanes)
+    parts.adder_bits += 3 * lanes * parts.bits  # two halvings, and q - twiddle
     parts.select(2, BFU_MULTIPLEXERS * lanes)
     parts.register_bits += 2 * lanes * latency * parts.bits
 

@@ -1,5 +1,6 @@
 """The parts of the array (kundi2022, Figs. 3 and 5), for an area estimate."""
 
+from pqntt.arith import ShiftAdd
 from pqntt.arith._barrett import AXMR_SMALL_BITS, axmr
 from pqntt.models._data import counter_bits
 from pqntt.models._inventory import Array, Inventory
@@ -14,8 +15,8 @@ def inventory(n: int, q: int, units: int, as_published: bool) -> Inventory:
     parts.multipliers.append(Array(span + AXMR_SMALL_BITS, bits, units))
     parts.register_bits += lanes * (span + bits + 2)
     if fold := (1 << bits) - q:
-        parts.constant_multipliers(fold, bits, lanes)
-        parts.adder_bits += lanes * (bits + 1)
+        # The top bits times 2^k - q, added to the rest
+        parts.adder_bits += lanes * (ShiftAdd(fold).adders + 1) * (bits + 1)
         parts.corrections(lanes * (axmr(q, as_published).subtractions or 0))
     parts.corrections(lanes)  # q - product
 

@@ -95,7 +95,8 @@ class Bf2(Block):
 
     def list_parts(self, parts: Inventory, streams: int) -> None:
         super().list_parts(parts, streams)
-        parts.modular_adders(2)
+        parts.modular_adders(1)
+        parts.modular_subtractors(1)
 
 
 class Bf4(Block):
@@ -120,7 +121,8 @@ class Bf4(Block):
 
     def list_parts(self, parts: Inventory, streams: int) -> None:
         super().list_parts(parts, 1)
-        parts.modular_adders(8)
+        parts.modular_adders(4)
+        parts.modular_subtractors(4)
         parts.modular_multipliers(1)
         # The other streams have the adders' registers, and wait for the product between them.
         parts.register_bits += 3 * (self._latency - self._wait) * parts.bits

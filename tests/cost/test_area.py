@@ -1,0 +1,246 @@
+import json
+import re
+from statistics import median
+
+import numpy as np
+import pytest
+
+import pqntt
+from pqntt.cost import (
+    Resources,
+    _area,
+    _cru_inventory,
+    _device,
+    _fit,
+    _measured,
+    area_errors,
+    estimate,
+    estimate_area,
+)
+from pqntt.errors import InputError
+from pqntt.models._inventory import Array, Inventory
+
+DATAPATHS = [name for name, kind in pqntt.models._MODELS.items() if kind._datapath]
+
+
+def area(model, ring, op=None, **options):
+    return estimate_area(pqntt.model(model, ring, **options), op)
+
+
+@pytest.fixture(scope="module")
+def errors():
+    return area_errors()
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "count"),
+    [(17, 17, 1), (13, 24, 1), (18, 18, 2), (24, 24, 2), (25, 17, 2), (32, 32, 4)],
+)
+def test_dsps_for_a_product(a, b, count):
+    assert _device.dsps(a, b) == _device.dsps(b, a) == count
+
+
+@pytest.mark.parametrize(
+    ("depth", "width", "count"),
+    [(128, 56, 1), (256, 56, 1), (1024, 36, 1), (512, 36, 0.5), (513, 19, 1), (4096, 4, 0.5)],
+)
+def test_brams_for_a_memory(depth, width, count):
+    assert _device.brams(depth, width) == count
+
+
+def test_an_inventory_on_the_device():
+    parts = Inventory(q=3329, roms=[Array(128, 12, 2)], coefficient_rams=[Array(1024, 12, 4)])
+    parts.delay_lines += [Array(2, 12), Array(33, 12), Array(0, 12)]
+    parts.select(4, copies=2)
+    parts.select(2)
+    parts.select(1)
+    parts.buffers.append(Array(128, 5))
+    parts.small_rams.append(Array(64, 3))
+    parts.block_memories.append(Array(2048, 18))
+    parts.counter(7)
+    expected = _device.Demand(0, 3, 7, 3 * 12, 2 * 2 * 12 + 2 * 12 + 2 * 5 + 4, 7 + 2 * 12)
+    assert _device.demand(parts) == expected
+    assert _device.demand(parts, coefficient_memory=False) == expected._replace(brams=1)
+
+
+def test_the_fit_finds_known_weights_and_none_below_zero():
+    demands = [_device.Demand(0, 0, *x) for x in np.random.default_rng(0).uniform(500, 900, (9, 4))]
+
+    def weights(*true):
+        sizes = [
+            Resources(luts=np.dot(true, d[2:5]), ffs=2 * d[5], brams=0, dsps=0) for d in demands
+        ]
+        fit = _fit.Fit(list(map(_fit.Sample, demands, sizes)))
+        return [weight for own in fit.weights.values() for weight in own.values()]
+
+    assert weights(1, 0.5, 3) == pytest.approx([1, 0.5, 3, 2])
+    assert weights(2, -0.5, 2)[1] == 0
+
+
+@pytest.mark.parametrize(("source", "target"), [("synthesized", 0.10), ("published", 0.20)])
+def test_the_median_error(errors, source, target):
+    own = [abs(record["error"]) for record in errors if record["area_source"] == source]
+    assert len(own) >= 14
+    assert median(own) < target
+
+
+def test_a_point_has_no_say_in_its_own_error(errors, monkeypatch):
+    samples = list(_area._samples())
+    samples[-1] = samples[-1]._replace(measured=Resources(luts=1, ffs=1, brams=0, dsps=0))
+    monkeypatch.setattr(_area, "_samples", lambda: samples)
+    changed = area_errors()
+    assert changed[-1]["estimated_ens"] == errors[-1]["estimated_ens"]
+    assert changed[-2]["estimated_ens"] != errors[-2]["estimated_ens"]
+    assert changed[-2]["family_error"] == errors[-2]["family_error"]  # both are MDC pipelines
+
+
+def test_the_inventory_changes_memories_where_the_rtl_does():
+    pytest.importorskip("amaranth")
+    from pqntt.rtl._hdl import _block, _processing_element, _twiddles
+
+    assert _cru_inventory.LARGEST_ROM_IN_LUTS == _twiddles.LARGEST_IN_LUTS
+    assert _cru_inventory.LONGEST_SUM_IN_LUTS == _processing_element.LONGEST_SUM_IN_LUTS
+    assert _cru_inventory.LONGEST_SHIFT_REGISTER == _block.SHIFT_REGISTER_BITS
+
+
+def test_dsps_and_brams_are_the_measured_ones(errors):
+    assert all(record["brams"] == record["estimated_brams"] for record in errors)
+    # kamel2025 fits a 25-bit product into two DSPs, so part of it must be in LUTs.
+    wrong = [(r["model"], r["ring"]) for r in errors if r["dsps"] != r["estimated_dsps"]]
+    assert wrong == [("banked", "raccoon-q2")]
+
+
+@pytest.mark.parametrize("name", DATAPATHS)
+def test_every_datapath_has_its_multipliers_and_a_memory(name):
+    model = pqntt.model(name, "rlwe-256")
+    for op in model.operations:
+        size = estimate_area(model, op).resources
+        assert size.dsps == model.multipliers(op)
+        assert min(size.luts, size.ffs, size.brams) > 0
+
+
+@pytest.mark.parametrize(
+    ("name", "option", "values"),
+    [
+        ("cru", "butterflies", [1, 2, 4, 8, 16, 32]),
+        ("cru", "butterfly_latency", [1, 3, 8, 32]),
+        ("cru", "memory_depth", [128, 1024, 8192]),
+        ("banked", "butterflies", [1, 2, 4, 8, 16]),
+        ("banked", "butterfly_latency", [7, 8, 32]),
+        ("hspm", "units", [1, 16, 64, 128]),
+        ("r2mdc", "multiplier_latency", [0, 5, 32]),
+        ("r22mdc", "adder_latency", [0, 1, 32]),
+    ],
+)
+def test_more_hardware_is_never_free(name, option, values):
+    sizes = [area(name, "rlwe-256", **{option: value}).resources.ens for value in values]
+    assert sizes == sorted(set(sizes))
+
+
+@pytest.mark.parametrize("name", DATAPATHS)
+def test_every_ring_that_a_model_takes(name):
+    tiny = [pqntt.Ring(4, 17), pqntt.Ring(2, 5), pqntt.Ring(4, 5), pqntt.Ring(4096, 4294828033)]
+    sizes = []
+    for ring in [*pqntt.rings.names(), *tiny]:
+        try:
+            model = pqntt.model(name, ring)
+        except InputError:
+            continue
+        sizes.append(estimate_area(model).resources.ens)
+    assert 100 < min(sizes) < max(sizes)
+
+
+def test_an_mdc_pipeline_needs_a_core_for_each_way():
+    one, both = (area("r2mdc", "rlwe-256", op).resources for op in (None, "ntt+intt"))
+    assert (both.dsps, both.brams) == (2 * one.dsps, one.brams)
+
+
+def test_extrapolation_is_flagged_with_its_reason():
+    assert area("banked", "falcon-512").extrapolated == ()
+    assert area("hspm", "rlwe-256", units=32).extrapolated == (
+        "units is 32, where the measured hspm designs have 128",
+    )
+    assert area("banked", "qtesla-p-iii").extrapolated == (
+        "n is 2048, where the measured banked designs have 256 to 1024",
+    )
+    assert area("r2mdc", "rlwe-256", "encrypt").extrapolated == ()
+    assert "encrypt and decrypt" in area("r2mdc", "rlwe-256").extrapolated[0]
+    assert not any(estimate_area(point.model).extrapolated for point in _measured.synthesized())
+
+
+def test_a_record_takes_the_published_area_or_else_the_estimate():
+    def row(source, **options):
+        return estimate(pqntt.model("banked", "ml-kem", **options), "add", area=source)[0]
+
+    published, estimated = row(None), row("estimated")
+    assert (published["area_source"], published["luts"], published["brams"]) == (
+        "published",
+        1583,
+        0,
+    )
+    assert estimated["atp"] == 131 * area("banked", "ml-kem").resources.ens
+    assert (estimated["brams"], estimated["extrapolated"]) == (6, None)
+    other = row(None, butterflies=4)
+    assert (other["area_source"], other["device"]) == ("estimated", "7-series")
+    assert "butterflies is 4" in other["extrapolated"]
+    assert [other[key] for key in ("clock_mhz", "time_us", "atp_us")] == [None] * 3
+    assert row("synthesized")["ens"] is None
+
+
+def test_a_synthesized_area_is_the_tables_own():
+    listed = next(row for row in pqntt.cost._published.table("synthesized") if row["n"])
+    options = {key: int(listed[key]) for key in pqntt.models.cru.CruModel.option_names}
+
+    def row(**changes):
+        model = pqntt.model("cru", listed["ring"], **options | changes)
+        return estimate(model, "pwm", polynomials=1, area="synthesized")[0]
+
+    found = row()
+    assert all(found[key] == float(listed[key]) for key in ("luts", "ffs", "brams", "dsps"))
+    assert (found["area_source"], found["clock_mhz"]) == ("synthesized", None)
+    assert listed["tool"] in found["area_note"]
+    assert row(butterfly_latency=31)["ens"] is None
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: estimate_area("cru"), "must come from pqntt.model"),
+        (lambda: area("picorv32", "ml-kem"), "picorv32 has no area estimate"),
+        (lambda: area("hspm", "saber", "ntt"), "unknown hspm operation 'ntt'"),
+        (lambda: estimate(pqntt.model("cru", "ml-kem"), area=True), "unknown source of area True"),
+    ],
+)
+def test_bad_input(call, message):
+    with pytest.raises(InputError, match=message):
+        call()
+
+
+def test_a_comparison_says_when_its_areas_are_unlike(cli):
+    line = "estimate --model all --ring ml-kem --op multiply"
+    text = cli(line).stdout
+    assert "These areas are not alike" in text
+    assert re.search(r"^multiply on banked .* published$", text, re.MULTILINE)
+    assert re.search(r"^multiply on hspm .* estimated$", text, re.MULTILINE)
+    text = cli(f"{line} --area estimated").stdout
+    assert "areas estimated" in text
+    assert "not alike" not in text
+
+
+def test_the_command_labels_an_estimate_and_a_missing_area(cli):
+    line = "estimate --model banked --ring ml-kem --op add --set butterflies=4"
+    text = cli(line).stdout
+    assert "without a clock (estimated, 7-series)" in text
+    assert "extrapolated area: butterflies is 4" in text
+    assert "none is synthesized for this design point" in cli(f"{line} --area synthesized").stdout
+
+
+def test_the_errors_on_the_command_line(cli, errors):
+    assert json.loads(cli("estimate --area-errors --format json").stdout) == errors
+    text = cli("estimate --area-errors").stdout
+    for source in "published", "synthesized":
+        middle = median(abs(r["error"]) for r in errors if r["area_source"] == source)
+        assert f"median is {middle:.1%}" in text
+    result = cli("estimate --area-errors --model banked")
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert "--model does not go with --area-errors" in result.stderr
