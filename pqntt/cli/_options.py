@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import click
+from click.core import ParameterSource
 
 from pqntt import models, rings
 from pqntt._checks import show
@@ -67,6 +68,16 @@ format_option = click.option(
     show_default=True,
     help="How to print the result.",
 )
+
+
+def given_flags() -> list[str]:
+    """The flags on this command line."""
+    context = click.get_current_context()
+    return [
+        option.opts[0]
+        for option in context.command.params
+        if context.get_parameter_source(str(option.name)) is ParameterSource.COMMANDLINE
+    ]
 
 
 def chosen_rings(

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 import click
-from click.core import ParameterSource
 
 from pqntt import rings
 from pqntt._checks import Int64Array, integer
@@ -17,6 +16,7 @@ from pqntt.cli._options import (
     chosen_model,
     default_rings,
     format_option,
+    given_flags,
     model_options,
     one_ring,
     ring_options,
@@ -148,12 +148,7 @@ def simulate(
 
 def _check_flags(program: bool) -> None:
     """Refuse a flag that would have no effect. A `program` is an ELF file that runs by itself."""
-    context = click.get_current_context()
-    given = [
-        option.opts[0]
-        for option in context.command.params
-        if context.get_parameter_source(str(option.name)) is ParameterSource.COMMANDLINE
-    ]
+    given = given_flags()
     excluded = {
         "--sources": [flag for flag in given if flag != "--sources"],
         "--reordering": ["--soc", "--elf"],

@@ -1,6 +1,6 @@
 """An approximate timing of CVA6: one instruction a clock, in order, with results forwarded.
 
-The latencies and predictors are those that CVA6's public performance model assumes. Every access
+The latencies and predictors follow CVA6's public performance model. Every access
 hits the cache, and the scoreboard never fills.
 """
 

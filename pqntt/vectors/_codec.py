@@ -35,7 +35,7 @@ class Codec:
         self.r_bits = layout.r_bits or default_word(q, 1)
         self.scale = scale_value(layout.scale, self.ring.n, q, self.r_bits)
         if port.span and self.scale != 1:
-            raise InputError("a reducer's integers take no scale")
+            raise InputError("an instruction's or a reducer's integers take no scale")
         self.signed = port.span[0] < 0 if port.span else layout.encoding == "signed"
         self.span = port.span or ((-(q // 2), (q - 1) // 2) if self.signed else (0, q - 1))
         self.least_bits = max(~self.span[0], self.span[1], 0).bit_length() + self.signed or 1

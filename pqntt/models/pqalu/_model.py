@@ -36,8 +36,8 @@ class PqAluModel(OnCva6):
         return super().options | {"level": self._level}
 
     def _multipliers(self, op: str) -> int:
-        """The core's, and the three of fqmul."""
-        return 4
+        """The core's, the three of fqmul, and those of reduce: Barrett's has two."""
+        return 1 + 3 + (2 if crystals_scheme(self.ring) == "kyber" else 1)
 
     def _machine(self, program: Program) -> Machine:
         return Machine(program, Cva6(self._core), PqAlu())
