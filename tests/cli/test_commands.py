@@ -40,7 +40,7 @@ def test_the_table_rounds_as_the_paper_does(cli):
 def test_stalls_and_a_missing_clock_are_shown(cli):
     text = cli("estimate --ring kyber --set butterflies=8 --op ntt --polynomials 1").stdout
     assert "without a clock (estimated" in text
-    assert re.search(r"^ntt +112 +12 +132$", text, re.MULTILINE)
+    assert re.search(r"^ntt +112 +12 +132 ", text, re.MULTILINE)
 
 
 @pytest.mark.parametrize(
