@@ -8,6 +8,7 @@ from typing import Any
 from pqntt._checks import Int64Array, integer, unknown
 from pqntt.errors import InputError
 from pqntt.models import Model
+from pqntt.models._base import MAX_TRACE_BITS
 from pqntt.models._operations import OPERATIONS
 from pqntt.models.cru import CruModel
 from pqntt.models.cru._design import Design
@@ -78,6 +79,7 @@ def choose_cases(
         rounds: dict[tuple[int, CruModel], int] = {}
         for model in circuit.models:
             counts = [1, model.capacity, *[model.capacity + 1] * OPERATIONS[op].sums]
+            counts = [count for count in counts if count * model.ring.n <= 1 << MAX_TRACE_BITS]
             if polynomials is not None:
                 counts = [integer("polynomials", polynomials, 1)]
             rounds |= {(i, model): count for i, count in enumerate(dict.fromkeys(counts))}
@@ -87,8 +89,8 @@ def choose_cases(
     return cases
 
 
-def commands(circuit: Circuit, case: Case, cycles: list[int]) -> Iterator[Command]:
-    """Results come from the library. `cycles` has the model's count for each execution."""
+def commands(circuit: Circuit, case: Case) -> Iterator[Command]:
+    """Results come from the library, and cycle counts from the model."""
     model, operation, mode = case.model, OPERATIONS[case.op], Mode[case.op.upper()]
     expected = operation.reference(model.ring, *case.operands).reshape(-1, model.ring.n)
     stride = circuit.stride(case.design)
@@ -100,7 +102,8 @@ def commands(circuit: Circuit, case: Case, cycles: list[int]) -> Iterator[Comman
             for address, row in enumerate(rows, slot * len(layout)):
                 yield Command(action, ram, address, sum(x << i * stride for i, x in enumerate(row)))
 
-    for start, due in zip(range(0, case.polynomials, model.capacity), cycles, strict=True):
+    starts = range(0, case.polynomials, model.capacity)
+    for start, due in zip(starts, _cycles(case, starts), strict=True):
         stop = min(start + model.capacity, case.polynomials)
         keep = operation.sums and stop < case.polynomials
         for role, operand in zip("ab", case.operands, strict=False):
@@ -111,3 +114,12 @@ def commands(circuit: Circuit, case: Case, cycles: list[int]) -> Iterator[Comman
             yield from words(Action.CHECK, "output", expected[start:stop], 0)
         elif not keep:  # a sum replaces its last term
             yield from words(Action.CHECK, "output", expected, control.l_sel)
+
+
+def _cycles(case: Case, starts: range) -> list[int]:
+    """Of each execution. All but the last have a full memory, and so take the same time."""
+    total = case.model.run(case.op, *case.operands).cycles
+    if len(starts) == 1:
+        return [total]
+    last = case.model.run(case.op, *(x[starts[-1] :] for x in case.operands)).cycles
+    return [(total - last) // (len(starts) - 1)] * (len(starts) - 1) + [last]

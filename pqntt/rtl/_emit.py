@@ -10,7 +10,6 @@ from pqntt.models.cru._registers import selectors
 from pqntt.rtl import _testbench, _tools
 from pqntt.rtl._cases import Case, choose_cases, commands
 from pqntt.rtl._circuit import TOP, Circuit
-from pqntt.rtl._lockstep import executions
 from pqntt.rtl._signal_map import FORMAT_VERSION
 from pqntt.rtl._synthesis import SCRIPT
 from pqntt.vectors._folder import new_files
@@ -48,8 +47,7 @@ def emit(
 def simulation_files(circuit: Circuit, cases: list[Case]) -> dict[str, str]:
     core, lines = _tools.verilog(circuit), []
     for case in cases:
-        cycles = [len(clocks) for clocks in executions(case.trace())]
-        lines += _testbench.command_lines(circuit, str(case), commands(circuit, case, cycles))
+        lines += _testbench.command_lines(circuit, str(case), commands(circuit, case))
     heading = _testbench.template("heading.v").substitute(circuit=circuit)
     return {
         f"{TOP}.v": heading + core,

@@ -3,7 +3,8 @@
 All values are in [0, q). These are the logic alone; `_processing_element` holds their registers.
 """
 
-from pqntt.arith._circuits import Value, add, barrett, dsp_multiplier, halve, subtract
+from pqntt.arith._circuits import Value
+from pqntt.models.cru._arithmetic import Arithmetic
 from pqntt.models.cru._signals import Word
 
 
@@ -11,27 +12,25 @@ class DualButterfly:
     """Two butterflies on two DSPs, or one where a product takes both. Works on its own lanes."""
 
     def __init__(self, lanes: range, q: int) -> None:
-        self.lanes, self._q = lanes, q
-        self._multiply, self._reduce = dsp_multiplier(q.bit_length()), barrett(q)
+        self.lanes, self._modulo = lanes, Arithmetic(q)
 
     def cooley_tukey(self, upper: list[Value], lower: list[Value], twiddles: Word) -> None:
         """(u, v) -> (u + v w, u - v w)."""
-        q, multiply, reduce = self._q, self._multiply, self._reduce
+        m = self._modulo
         for lane in self.lanes:
-            u, t = upper[lane], reduce(multiply(lower[lane], twiddles[lane]))
-            upper[lane], lower[lane] = add(u, t, q), subtract(u, t, q)
+            u, t = upper[lane], m.multiply(lower[lane], twiddles[lane])
+            upper[lane], lower[lane] = m.add(u, t), m.subtract(u, t)
 
     def gentleman_sande(self, upper: list[Value], lower: list[Value], twiddles: Word) -> None:
         """(u, v) -> ((u + v) / 2, (v - u) w / 2). v - u supplies the inverse twiddle's sign."""
-        q, multiply, reduce = self._q, self._multiply, self._reduce
+        m = self._modulo
         for lane in self.lanes:
-            u, v = upper[lane], lower[lane]
-            upper[lane] = halve(add(u, v, q), q)
-            lower[lane] = halve(reduce(multiply(subtract(v, u, q), twiddles[lane])), q)
+            u, half = upper[lane], m.halve(m.subtract(lower[lane], upper[lane]))
+            upper[lane], lower[lane] = m.add(u, half), m.multiply(half, twiddles[lane])
 
     def products(self, x: Word, y: Word) -> list[Value]:
         """The multipliers alone."""
-        return [self._reduce(self._multiply(x[lane], y[lane])) for lane in self.lanes]
+        return [self._modulo.multiply(x[lane], y[lane]) for lane in self.lanes]
 
 
 def swap_lanes(upper: list[Value], lower: list[Value], distance: int) -> None:

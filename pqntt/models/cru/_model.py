@@ -7,15 +7,14 @@ import numpy as np
 from pqntt._checks import Int64Array
 from pqntt.arith._circuits import LANE_BITS
 from pqntt.models._base import Model
-from pqntt.models._data import from_values, to_values
 from pqntt.models._operations import OPERATIONS
 from pqntt.models.cru import _probes
 from pqntt.models.cru._accelerator import Accelerator
+from pqntt.models.cru._arithmetic import from_lanes, to_lanes
 from pqntt.models.cru._design import choose_design
 from pqntt.models.cru._layout import image
 from pqntt.models.cru._memory import Memory
 from pqntt.models.cru._registers import Control, Mode, selectors
-from pqntt.models.cru._signals import Word
 from pqntt.rings import Ring
 from pqntt.sim import Run, Trace
 
@@ -62,19 +61,20 @@ class CruModel(Model):
         runs, count, _ = operands[0].shape
         recorder = Trace(self.name, _probes.widths(self._design), runs) if trace else None
         accelerator = Accelerator(self._design, recorder)
-        outputs = []
+        output = np.empty((runs, 1 if sums else count, self.ring.n), np.int64)
         starts = range(0, count, self.capacity)
         for start in starts:
             stop = min(start + self.capacity, count)
             keep = sums and stop < count
-            self._load(accelerator.memory, mode, [x[:, start:stop] for x in operands])
+            self._load(accelerator.memory, mode, [x[:, start:stop] for x in operands], trace)
             accelerator.execute(Control(mode, *selectors(self.ring), stop - start - 1, keep))
-            slots = range(stop - start)
-            if not keep:  # a sum replaces its last term
-                wanted = slots[-1:] if sums else slots
-                outputs += [self._unload(accelerator.memory, mode, slot) for slot in wanted]
+            if not sums:
+                for i in range(start, stop):
+                    self._unload(accelerator.memory, mode, i - start, output[:, i])
+            elif not keep:  # a sum replaces its last term
+                self._unload(accelerator.memory, mode, stop - start - 1, output[:, 0])
         return Run(
-            output=np.stack(outputs, axis=1),
+            output=output,
             polynomials=count,
             executions=len(starts),
             cycles=accelerator.clock.cycle,
@@ -82,26 +82,22 @@ class CruModel(Model):
             trace=recorder,
         )
 
-    def _load(self, memory: Memory, mode: Mode, operands: list[Int64Array]) -> None:
+    def _load(self, memory: Memory, mode: Mode, operands: list[Int64Array], trace: bool) -> None:
         rams = {"a": (memory.ram0, memory.ram1), "b": (memory.ram2,)}
         for role, operand in zip(rams, operands, strict=False):
+            polynomials = [to_lanes(each, self.ring.q, trace) for each in operand.swapaxes(0, 1)]
             for ram, layout in zip(rams[role], image(self._design, mode, role), strict=True):
-                ram.load(0, self._words(operand, layout))
+                words = layout.tolist()
+                ram.load(0, [[values[i] for i in word] for values in polynomials for word in words])
 
-    def _words(self, operand: Int64Array, layout: Int64Array) -> list[Word]:
-        """(batch, l, n) -> RAM words."""
-        values = to_values(operand[:, :, layout].reshape(len(operand), -1), self.ring.q)
-        lanes = self._design.butterflies
-        return [values[i : i + lanes] for i in range(0, len(values), lanes)]
-
-    def _unload(self, memory: Memory, mode: Mode, slot: int) -> Int64Array:
-        """The polynomial in this slot of the result's memory, as (batch, n)."""
+    def _unload(self, memory: Memory, mode: Mode, slot: int, into: Int64Array) -> None:
+        """The polynomial in this slot of the result's memory, into an array (batch, n)."""
         layout = image(self._design, mode, "output")
         banks, size, _ = layout.shape
         rams = (memory.ram0, memory.ram1) if banks == 2 else (memory.ram2,)
         addresses = range(slot * size, (slot + 1) * size)
         values = [value for ram in rams for word in ram.dump(addresses) for value in word]
-        return from_values(values)[:, np.argsort(layout, axis=None)]
+        from_lanes([values[i] for i in np.argsort(layout, axis=None).tolist()], into)
 
 
 def ram_image(ring: Ring, op: str, role: str) -> tuple[Int64Array, int]:

@@ -3,7 +3,7 @@
 from enum import Enum
 from typing import NamedTuple
 
-from pqntt.arith._circuits import add, subtract
+from pqntt.models.cru._arithmetic import Arithmetic
 from pqntt.models.cru._design import Design
 from pqntt.models.cru._signals import Kind, Loaded, Product, Step, Target, Word
 from pqntt.sim._parts import DelayLine, Fifo
@@ -36,7 +36,7 @@ class Karatsuba:
     """
 
     def __init__(self, design: Design) -> None:
-        self._q = design.ring.q
+        self._modulo = Arithmetic(design.ring.q)
         self._delay: DelayLine[Loaded | None] = DelayLine(design.second_delay, None)
         self._odd: Fifo[Loaded] = Fifo("the odd word")
         self._sums: Fifo[tuple[Word, Word]] = Fifo("s0 and s1")
@@ -52,8 +52,8 @@ class Karatsuba:
         elif loaded and loaded.step.kind == Kind.EVEN:
             odd = self._odd.pop()
             # The sums are reduced, as Barrett needs a product below q^2.
-            s0 = add_words(loaded.word, odd.word, self._q)
-            self._sums.push((s0, add_words(loaded.factor, odd.factor, self._q)))
+            s0 = list(map(self._modulo.add, loaded.word, odd.word))
+            self._sums.push((s0, list(map(self._modulo.add, loaded.factor, odd.factor))))
         else:
             loaded = None
         due = self._delay.shift(loaded)
@@ -65,19 +65,19 @@ class Karatsuba:
 
     def finish(self, term: Term, product: Product) -> Product | None:
         """Take a product as it leaves the multipliers; return y1 or y0 if it completes one."""
-        q, step, word = self._q, product.step, product.word
+        m, step, word = self._modulo, product.step, product.word
         if term is Term.P1:
             self._p1_to_add.push(word)
             self._p1_to_multiply.push(word)
             return None
         if term is Term.P0:
             self._p0.push(word)
-            self._p0_plus_p1.push(add_words(word, self._p1_to_add.pop(), q))
+            self._p0_plus_p1.push(list(map(m.add, word, self._p1_to_add.pop())))
             return None
         if term is Term.SUMS:
-            return Product(step, subtract_words(word, self._p0_plus_p1.pop(), q))
-        combine = subtract_words if step.bank else add_words  # RAM1's pairs have -zeta
-        return Product(step, combine(self._p0.pop(), word, q))
+            return Product(step, list(map(m.subtract, word, self._p0_plus_p1.pop())))
+        combine = m.subtract if step.bank else m.add  # RAM1's pairs have -zeta
+        return Product(step, list(map(combine, self._p0.pop(), word)))
 
 
 class Accumulator:
@@ -87,19 +87,11 @@ class Accumulator:
     """
 
     def __init__(self, design: Design) -> None:
-        self._q = design.ring.q
+        self._modulo = Arithmetic(design.ring.q)
         self._zero: Word = [0] * design.butterflies
         self._line: DelayLine[Word] = DelayLine(2 * design.polynomial_words, self._zero)
 
     def add(self, product: Product) -> Product:
-        total = add_words(self._line.peek(), product.word, self._q)
+        total = list(map(self._modulo.add, self._line.peek(), product.word))
         self._line.shift(total if product.step.target == Target.ACCUMULATOR else self._zero)
         return Product(product.step, total)
-
-
-def add_words(x: Word, y: Word, q: int) -> Word:
-    return [add(a, b, q) for a, b in zip(x, y, strict=True)]
-
-
-def subtract_words(x: Word, y: Word, q: int) -> Word:
-    return [subtract(a, b, q) for a, b in zip(x, y, strict=True)]

@@ -105,6 +105,7 @@ def control_unit(b: Block, control: Any, start: Value, new_mode: Value) -> Sched
     pair_kind = Mux(slot == 0, Kind.ODD, Mux(slot == 1, Kind.EVEN, Kind.HOLD))
     stage_kind = Mux(inverse, Kind.GS, Kind.CT)
     odd = Mux(multiplying, slot == 0, half)
+    target = Mux(summing, Target.ACCUMULATOR, Mux(chained, Target.WORK, Target.RAM2))
     tag = Signal(tag_layout(b.circuit), name="step")
     m.d.comb += [
         tag.kind.eq(Mux(paired, pair_kind, Mux(multiplying, Kind.PRODUCT, stage_kind))),
@@ -112,13 +113,7 @@ def control_unit(b: Block, control: Any, start: Value, new_mode: Value) -> Sched
             b.by_ring(lambda d: Cat(word[: d.tap_stages], odd[: d.halves - 1], polynomial))
         ),
         tag.bank.eq(bank),
-        tag.target.eq(
-            Mux(
-                multiplying,
-                Mux(summing, Target.ACCUMULATOR, Mux(chained, Target.WORK, Target.RAM2)),
-                Target.WORK,
-            )
-        ),
+        tag.target.eq(Mux(multiplying, target, Target.WORK)),
         tag.last.eq(phase_end & ~goes_on & last_polynomial & (~paired | (slot == 1))),
     ]
     stage = b.wire(

@@ -16,7 +16,7 @@ from pqntt.rtl._circuit import Circuit
 from pqntt.rtl._hdl._block import Block, resize, select, split
 from pqntt.rtl._hdl._control_unit import Schedule
 
-PAGE_BITS = 8  # a LUT has six inputs
+PAGE_BITS = 8  # four LUTs and the free multiplexers of their slice hold a bit of 256 words
 LARGEST_IN_LUTS = 1 << 15  # bits: 512 LUTs, still fewer slices than a block RAM counts for
 
 

@@ -1,0 +1,105 @@
+"""The cru model against Icarus and Verilator on the configurable design. Builds are not timed.
+
+Each runs polymul on a full memory of random polynomials. The model's time includes loading and
+unloading; the simulators' does not.
+"""
+
+from timing import median_seconds, verdict, versions  # isort: skip
+
+import statistics
+import subprocess
+import tempfile
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from tabulate import tabulate
+
+from pqntt.rtl import _testbench, _tools
+from pqntt.rtl._cases import Action, choose_cases, commands
+from pqntt.rtl._circuit import Circuit
+
+BATCH = 4096
+VERILATOR_RUNS = 200
+HARNESS = Path(__file__).with_name("rtl_harness.cpp").resolve()
+
+
+def call(folder: Path, *command: object, stdin: str = "") -> str:
+    arguments = list(map(str, command))
+    return subprocess.run(
+        arguments, cwd=folder, input=stdin, capture_output=True, text=True, check=True
+    ).stdout
+
+
+def icarus(folder: Path, circuit: Circuit, script: list) -> partial:
+    """A call that plays this script."""
+    folder.mkdir()
+    lines = _testbench.command_lines(circuit, "benchmark", script)
+    (folder / "commands.hex").write_text("\n".join(lines) + "\n")
+    (folder / "testbench.v").write_text(_testbench.testbench(circuit, len(lines)))
+    call(folder, "iverilog", "-s", "testbench", "-o", "sim", "testbench.v", "../pqntt_cru.v")
+    return partial(call, folder, "vvp", "-n", "sim")
+
+
+def measure(folder: Path, circuit: Circuit, case) -> list:
+    model, script = case.model, list(commands(circuit, case))
+    loads = [command for command in script if command.action == Action.WRITE]
+    start = script[len(loads)]
+    cycles = model.run("polymul", *case.operands, verify=True).cycles
+    rng, shape = np.random.default_rng(0), (2, BATCH, *case.operands[0].shape)
+    words, verilator = "\n".join(f"{c.ram} {c.address} {c.data}" for c in loads), []
+
+    def run_verilator() -> None:
+        count, seconds = call(
+            folder, "obj_dir/sim", start.data, VERILATOR_RUNS, stdin=words
+        ).split()
+        assert int(count) == cycles * VERILATOR_RUNS
+        verilator.append(float(seconds) / VERILATOR_RUNS)
+
+    single, batch, loading, whole, _ = median_seconds(
+        partial(model.run, "polymul", *case.operands),
+        partial(model.run, "polymul", *rng.integers(0, model.ring.q, shape)),
+        icarus(folder / f"{model.ring.name}-load", circuit, loads),
+        icarus(folder / model.ring.name, circuit, [*loads, start]),
+        run_verilator,
+    )
+    times = single, whole - loading, batch / BATCH, statistics.median(verilator)
+    rates = [cycles / seconds for seconds in times]
+    return [model.ring.name, *rates[:2], rates[0] / rates[1], *rates[2:], rates[2] / rates[3]]
+
+
+def main() -> None:
+    circuit = Circuit.of(None)
+    cases = [
+        c for c in choose_cases(circuit, "polymul", None, 0) if c.polynomials == c.model.capacity
+    ]
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        (folder / "pqntt_cru.v").write_text(_tools.verilog(circuit))
+        fast = ["-O3", "--x-assign", "fast", "--x-initial", "fast", "-CFLAGS", "-O3"]
+        build = [
+            "--cc",
+            "--exe",
+            "--build",
+            "-Wno-fatal",
+            "-MAKEFLAGS",
+            "OPT_FAST=-O3",
+            "-o",
+            "sim",
+        ]
+        call(folder, "verilator", *fast, *build, "pqntt_cru.v", HARNESS)
+        tools = [
+            call(folder, *c).splitlines()[0] for c in (["iverilog", "-V"], ["verilator", "-V"])
+        ]
+        rows = [measure(folder, circuit, case) for case in cases]
+    headers = ["ring", "model\ncycles/s", "Icarus\ncycles/s", "ratio"]
+    headers += [f"batch of {BATCH}\nrun-cycles/s", "Verilator\ncycles/s", "ratio"]
+    print(versions("numpy", "amaranth"), *tools, sep="\n")
+    print(tabulate(rows, headers, floatfmt=("", ",.0f", ",.0f", ".1f", ",.0f", ",.0f", ".1f")))
+    print("One run at least 5 times Icarus:", verdict(all(row[3] >= 5 for row in rows)))
+    print("A batch at least Verilator:", verdict(all(row[6] >= 1 for row in rows)))
+    print("Goal, 10 times Verilator:", verdict(all(row[6] >= 10 for row in rows)))
+
+
+if __name__ == "__main__":
+    main()
