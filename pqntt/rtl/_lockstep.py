@@ -106,7 +106,7 @@ class Lockstep:
     def __init__(self, name: str, trace: Trace, taps: Iterable[Tap]) -> None:
         self._name = name
         order = {signal: place for place, signal in enumerate(trace.signals)}
-        ordered = sorted(taps, key=lambda tap: order[tap.signal])  # causes before their effects
+        ordered = sorted(taps, key=lambda tap: order[tap.signal])  # control, reads, results
         self._columns: list[tuple[Tap, list[Any]]] = [(tap, trace[tap.signal]) for tap in ordered]
         self.compared = 0
 

@@ -1,0 +1,14 @@
+import os
+
+import pytest
+
+
+@pytest.fixture(scope="session")
+def amaranth():
+    if not os.environ.get("PQNTT_REQUIRE_TOOLS"):
+        pytest.importorskip("amaranth")
+
+
+@pytest.fixture(scope="session")
+def icarus(amaranth, need):
+    need("iverilog", "vvp")
