@@ -74,7 +74,9 @@ def _readme(circuit: Circuit) -> str:
     for d in circuit.designs:
         n_sel, q_sel = selectors(d.ring)
         words = d.butterflies, circuit.stride(d), d.polynomial_words, d.capacity
-        rows.append(" | ".join(map(str, ("", d.ring.name, n_sel, q_sel, *words, ""))).strip())
+        rows.append(
+            " | ".join(map(str, ("", d.ring.name, d.ring.root, n_sel, q_sel, *words, ""))).strip()
+        )
     return _testbench.template("README.md").substitute(
         circuit=circuit,
         word_bits=circuit.word_bits,
