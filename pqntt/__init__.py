@@ -1,6 +1,6 @@
 """Number theoretic transforms for post-quantum hardware: a reference library and clocked models."""
 
-from pqntt import arith, cost, errors, explore, models, rings, rtl, sim, vectors
+from pqntt import arith, cost, errors, explore, models, rings, riscv, rtl, sim, soc, vectors
 from pqntt.errors import PqnttError
 from pqntt.models import Model, model
 from pqntt.rings import Ring, ring
@@ -22,7 +22,9 @@ __all__ = [
     "models",
     "ring",
     "rings",
+    "riscv",
     "rtl",
     "sim",
+    "soc",
     "vectors",
 ]

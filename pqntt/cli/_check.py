@@ -25,6 +25,7 @@ from pqntt.cli._output import Table, print_csv, print_tables
 from pqntt.errors import InputError
 from pqntt.vectors import Layout, Report
 from pqntt.vectors._checking import compare_files
+from pqntt.vectors._instructions import INSTRUCTIONS
 from pqntt.vectors._layout_sources import layouts_for
 from pqntt.vectors._manifest import NAME, load_manifest
 from pqntt.vectors._tasks import NAMES, OUTPUT, Task
@@ -36,7 +37,7 @@ def _files(*names: str, help: str) -> Callable[[Command], Command]:
 
 @click.command(short_help="Compare a dump with the library, and name the cause of a mismatch.")
 @ring_options("A named ring.")
-@click.option("--op", metavar="NAME", help=f"{', '.join(NAMES)}.  [default: ntt]")
+@click.option("--op", metavar="NAME", help=f"{', '.join([*NAMES, *INSTRUCTIONS])}.  [default: ntt]")
 @_files("--input", "input_a", help="The first operand; repeat it for banks.")
 @_files("--input-b", help="The second operand.")
 @_files("--input-c", help="The third operand.")
