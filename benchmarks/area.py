@@ -2,7 +2,7 @@
 
     python benchmarks/area.py [POINTS] [SEED]
 
-It needs Yosys and the `rtl` extra, and takes up to a minute a point.
+It needs Yosys and the `rtl` extra, and takes about a minute a point.
 """
 
 import random
