@@ -79,7 +79,7 @@ def test_the_papers_averages_stand_only_beside_a_full_memory():
 
 
 def test_no_count_without_a_right_result(monkeypatch):
-    monkeypatch.setattr("pqntt.models.cru._butterflies.halve", lambda x, q: x)
+    monkeypatch.setattr("pqntt.models.cru._processing_element.swap_lanes", lambda *args: None)
     with pytest.raises(MismatchError):
         rows(ops="intt")
 

@@ -225,6 +225,6 @@ def test_falcon_signatures_verify(reference, model, ring):
 
 
 def test_a_fault_in_the_hardware_reaches_the_scheme(monkeypatch):
-    monkeypatch.setattr("pqntt.models.cru._products.subtract_words", lambda x, y, q: x)
+    monkeypatch.setattr("pqntt.models.cru._processing_element.swap_lanes", lambda *args: None)
     with pytest.raises(AssertionError, match=r"^assert \(b"):  # the keys differ
         test_ml_kem_equals_its_own_arithmetic("cru", 512)

@@ -59,7 +59,7 @@ def test_like_calls_are_simulated_once(monkeypatch):
 
 
 def test_no_count_without_a_right_result(monkeypatch):
-    monkeypatch.setattr("pqntt.models.cru._butterflies.halve", lambda x, q: x)
+    monkeypatch.setattr("pqntt.models.cru._processing_element.swap_lanes", lambda *args: None)
     with pytest.raises(MismatchError):
         rows()
 
