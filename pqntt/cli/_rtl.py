@@ -1,6 +1,7 @@
 """`pqntt rtl`."""
 
 import json
+import signal
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
@@ -97,7 +98,7 @@ def emit(
       pqntt rtl emit --ring ml-dsa --set butterflies=4 --op polymul --out wide
     """
     model = _model(**design)
-    with _tool_logs():
+    with _running_tools():
         files = rtl.emit(model, out, _lower(ops), polynomials=polynomials, seed=seed, force=force)
     click.echo("\n".join(map(str, files)))
 
@@ -131,7 +132,7 @@ def verify(
       pqntt rtl verify --ring ml-kem --set butterflies=8 --op polymul --format json
     """
     model = _model(**design)
-    with _tool_logs():
+    with _running_tools():
         result = rtl.verify(
             model,
             _lower(ops),
@@ -157,7 +158,7 @@ def synth(timeout: float, form: str, **design: Any) -> None:
       pqntt rtl synth --ring falcon-512 --set butterflies=1 --format json
     """
     model = _model(**design)
-    with _tool_logs():
+    with _running_tools():
         result = rtl.synthesize(model, timeout=timeout)
     circuit = Circuit.of(model)
     paper = {row.pop("block"): row for row in table("dam2024-table4") if circuit.configurable}
@@ -256,10 +257,13 @@ def _lower(ops: tuple[str, ...]) -> list[str] | None:
 
 
 @contextmanager
-def _tool_logs() -> Iterator[None]:
-    """The end of a log keeps its lines, unlike other errors."""
+def _running_tools() -> Iterator[None]:
+    """The end of a log keeps its lines, unlike other errors. A tool stops when we are told to."""
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         yield
     except ToolError as error:
         click.echo(f"error: {error}", err=True)
         raise click.exceptions.Exit(BAD_INPUT) from None
+    finally:
+        signal.signal(signal.SIGTERM, before)

@@ -50,7 +50,9 @@ def point(ring, butterflies, latency=3, rows=1, polynomials=2, marks=slow):
         point(Ring(2, 5), 1, 1, polynomials=3, marks=()),  # no reordering at all
         point("ml-kem", 8),  # one stall between stages
         point("ml-kem", 4, rows=2),
-        point("ml-kem", 32, 9, rows=2),  # products later than the lines are long
+        point(
+            Ring(128, 3329, layers=6), 32, 9, rows=2, polynomials=1
+        ),  # products later than the lines are long
         point("ml-dsa", 8, 2, polynomials=1),
         point("kyber-r1", 1, 1, polynomials=1),
         point(Ring(128, 79873, layers=6), 1, 11, rows=2),  # 17 bits: the sums must be reduced
