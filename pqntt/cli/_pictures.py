@@ -4,9 +4,10 @@ import io
 import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pqntt.errors import InputError
+from pqntt.explore import plot_memory, plot_occupancy, plot_reordering
 from pqntt.explore._axes import WIDTH
 
 if TYPE_CHECKING:
@@ -20,6 +21,35 @@ _METADATA: dict[str, dict[str, str | None]] = {
     ".pdf": {"Creator": _MAKER, "CreationDate": None},
 }
 _MAX_BYTES = 1 << 26
+
+RUN_PLOTS: dict[str, Callable[..., "Axes"]] = {
+    "occupancy": plot_occupancy,
+    "memory": plot_memory,
+    "reordering": plot_reordering,
+}
+
+
+class RunPlot(NamedTuple):
+    path: Path
+    kind: str
+    cycles: tuple[int, int] | None
+
+    def write(self, source: object, **keywords: Any) -> None:
+        def draw(ax: "Axes") -> None:
+            RUN_PLOTS[self.kind](source, cycles=self.cycles, ax=ax, **keywords)
+            ax.get_figure().set_figheight(1.3 + 0.33 * len(ax.get_yticks()))  # type: ignore[union-attr]
+
+        write_picture(self.path, 1, [draw])
+
+
+def run_plot(path: Path | None, kind: str | None, cycles: tuple[int, int] | None) -> RunPlot | None:
+    """What `pqntt simulate` is to draw, checked before it runs."""
+    if path is None:
+        if kind or cycles:
+            raise InputError("--plot-kind and --plot-cycles need --plot FILE")
+        return None
+    check_picture_path(path)
+    return RunPlot(path, kind or "occupancy", cycles)
 
 
 def check_picture_path(path: Path) -> None:

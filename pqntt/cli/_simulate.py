@@ -22,10 +22,12 @@ from pqntt.cli._options import (
     ring_options,
 )
 from pqntt.cli._output import Table, options_text, print_csv, print_tables
+from pqntt.cli._pictures import RUN_PLOTS, RunPlot, run_plot
 from pqntt.cli._reordering import print_reordering
 from pqntt.errors import InputError
 from pqntt.models import Model
 from pqntt.riscv._machine import MAX_CYCLES
+from pqntt.riscv._program import Execution
 from pqntt.sim import Run, Trace
 from pqntt.vectors import _loading
 from pqntt.vectors._layout_sources import codecs_for, layouts_for
@@ -52,6 +54,15 @@ _PER_LINE = 8
 @click.option("--seed", type=int, help="For random operands.  [default: 0]")
 @click.option("--polynomials", type=int, help="How many random ones.  [default: 1]")
 @click.option("--vcd", type=FILE, metavar="FILE", help="Write every signal as a waveform.")
+@click.option("--plot", type=FILE, metavar="FILE", help="Draw the run: a .png, .svg or .pdf file.")
+@click.option(
+    "--plot-kind",
+    type=click.Choice(list(RUN_PLOTS), case_sensitive=False),
+    help="What to draw.  [default: occupancy, or with --reordering that]",
+)
+@click.option(
+    "--plot-cycles", type=(int, int), metavar="START STOP", help="Draw these clocks only."
+)
 @click.option(
     "--reordering",
     is_flag=True,
@@ -70,6 +81,9 @@ def simulate(
     seed: int | None,
     polynomials: int | None,
     vcd: Path | None,
+    plot: Path | None,
+    plot_kind: str | None,
+    plot_cycles: tuple[int, int] | None,
     reordering: bool,
     on_soc: bool,
     elf: Path | None,
@@ -99,6 +113,8 @@ def simulate(
     if sources:
         _programs.write_sources(sources)
         return
+    picture = run_plot(plot, plot_kind, plot_cycles)
+    traced = bool(vcd or picture)
     options, files = FileOptions.take(arguments), [input_a, input_b, input_c]
     if not any(files) and (options.source or any(options.given.values())):
         raise InputError("--radix and the layout options describe files, so they need --input")
@@ -108,7 +124,10 @@ def simulate(
         example = rings.Ring(16, 97)  # the paper's; the modulus plays no part
         ring = one_ring(arguments, example)
         settings = ("butterflies=1", *settings) if ring is example else settings
-        print_reordering(form, chosen_model(model_name, ring, settings), (op or "ntt").lower())
+        model, op = chosen_model(model_name, ring, settings), (op or "ntt").lower()
+        if picture:
+            picture._replace(kind="reordering").write(model, op=op)
+        print_reordering(form, model, op)
         return
 
     if any(files) and (seed, polynomials) != (None, None):
@@ -124,8 +143,8 @@ def simulate(
         if op is None:
             start = None if entry is None else _programs.place(entry)
             values = [_programs.place(text) for text in call_arguments]
-            execution = core.execute(elf, start, values, max_cycles=limit, trace=vcd is not None)
-            _report(core, execution.trace, vcd)
+            execution = core.execute(elf, start, values, max_cycles=limit, trace=traced)
+            _report(core, execution, vcd, picture)
             _programs.print_execution(form, core, elf, execution)
             return
         model = core.with_kernels(elf, max_cycles=limit)
@@ -135,14 +154,14 @@ def simulate(
         operands, source = _read_operands(model, op, files, options)
     else:
         count = integer("--polynomials", 1 if polynomials is None else polynomials, 1)
-        model._check_size((count, model.ring.n), trace=vcd is not None)
+        model._check_size((count, model.ring.n), trace=traced)
         operands = model._operation(op).random_operands(model.ring, count, seed or 0)
         source = f"random, seed {seed or 0}"
 
     if all(len(operand) == 1 for operand in operands):
         operands = [operand[0] for operand in operands]
-    run = model.run(op, *operands, trace=vcd is not None, verify=True)
-    _report(model, run.trace, vcd)
+    run = model.run(op, *operands, trace=traced, verify=True)
+    _report(model, run, vcd, picture)
     _print_run(form, model, op, source + (f", kernels of {elf}" if elf else ""), run)
 
 
@@ -151,7 +170,7 @@ def _check_flags(program: bool) -> None:
     given = given_flags()
     excluded = {
         "--sources": [flag for flag in given if flag != "--sources"],
-        "--reordering": ["--soc", "--elf"],
+        "--reordering": ["--soc", "--elf", "--plot-kind"],
         "--op": ["--entry", "--argument"],
     }
     for flag, others in excluded.items():
@@ -164,9 +183,11 @@ def _check_flags(program: bool) -> None:
             raise InputError(f"{flag} gives operands, so with --elf it needs --op")
 
 
-def _report(model: Model, trace: Trace | None, vcd: Path | None) -> None:
-    if vcd and trace:
-        _write_waveform(trace, vcd)
+def _report(model: Model, run: Run | Execution, vcd: Path | None, picture: RunPlot | None) -> None:
+    if picture:
+        picture.write(run)
+    if vcd and run.trace:
+        _write_waveform(run.trace, vcd)
     for note in model.notes:
         click.echo(f"note: {note}", err=True)
 

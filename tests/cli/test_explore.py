@@ -56,6 +56,20 @@ def test_a_plot_replaces_only_an_earlier_plot(cli, name, start, kind):
     assert [path.read_bytes() for path in Path().iterdir()] == [start]
 
 
+@pytest.mark.parametrize(
+    ("line", "title"),
+    [
+        ("--n 16 --q 97", "Pipeline occupancy of cru"),
+        ("--n 16 --q 97 --model banked --plot-kind memory", "Memory accesses of banked"),
+        ("--reordering --op intt --plot-cycles 0 4", "indices in a 16-point INTT"),
+    ],
+)
+def test_simulate_plots_its_run(cli, line, title):
+    assert "need --plot FILE" in cli(f"simulate {line} --plot-cycles 0 4").stderr
+    assert cli(f"simulate {line} --plot a.svg").exit_code == 0
+    assert title in Path("a.svg").read_text()
+
+
 def test_an_interrupt_says_how_to_resume(cli, monkeypatch, tmp_path):
     figures, calls = _points._figures, []
 
