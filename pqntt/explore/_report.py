@@ -86,10 +86,22 @@ class Report:
                 )
         yield from self._standing(best)
         if self.area_error:
-            margin = max(each["median"] for each in self.area_error.values())
-            close = [r for r in self.records if r["status"] == OK and r["atp"] and r is not best]
-            close = [r for r in close if r["atp"] <= best["atp"] * (1 + margin)]
-            yield f"Too close to call (within {margin:.1%} of its ATP): {_census(close)}."
+            yield from self._close_calls(best)
+
+    def _close_calls(self, best: Record) -> Iterator[str]:
+        """Points of one model err alike. Two models can err in opposite ways, each by the most."""
+        others = [r for r in self.records if r["status"] == OK and r["atp"] and r is not best]
+        errors = self.area_error.values()
+        for alike, whose, margin in (
+            (True, best["model"], max(each["median"] for each in errors)),
+            (False, "other models", 2 * max(each["worst"] for each in errors)),
+        ):
+            if own := [r for r in others if (r["model"] == best["model"]) == alike]:
+                close = [r for r in own if r["atp"] <= best["atp"] * (1 + margin)]
+                yield (
+                    f"Too close to call among {whose} (ATP within {margin:.0%} of it): "
+                    f"{_census(close)}."
+                )
 
     def _standing(self, best: Record) -> Iterator[str]:
         designs = literature(best)
@@ -175,5 +187,5 @@ def _against(ours: Record, theirs: Record) -> str:
 
 def _census(records: Sequence[Record]) -> str:
     counts = Counter(record["model"] for record in records)
-    parts = (f"{count} more point{'s' * (count > 1)} of {name}" for name, count in counts.items())
-    return ", ".join(parts) or "no other point"
+    parts = (f"{count} point{'s' * (count > 1)} of {name}" for name, count in counts.items())
+    return ", ".join(parts) or "none"

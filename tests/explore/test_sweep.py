@@ -111,6 +111,19 @@ def test_the_report_sets_the_best_against_the_paper_and_the_literature(points):
     assert f"on {len(errors)} published points: median {np.median(errors):.1%}" in text
 
 
+def test_another_model_must_be_further_behind_to_lose(points):
+    error = {"points": 9, "median": 0.1, "worst": 0.15}
+    atps = {"cru": (100, 109, 111), "banked": (111, 129, 131)}
+    records = [
+        points[0] | {"model": model, "options": {"i": atp}, "ens": atp, "atp": atp}
+        for model in atps
+        for atp in atps[model]
+    ]
+    text = str(Sweep._ranked(records, {}, {}, {"published": error}))
+    assert "among cru (ATP within 10% of it): 1 point of cru." in text
+    assert "among other models (ATP within 30% of it): 2 points of banked." in text
+
+
 def test_the_literature_has_the_printed_atps(points):
     atps = {(d["design"], d["device"]): d["atp"] for d in points.literature()}
     assert len(atps) == 14
