@@ -4,7 +4,6 @@ from contextlib import suppress
 from typing import Any
 
 import click
-from click.core import ParameterSource
 
 from pqntt import cost, models, rings
 from pqntt._checks import unknown
@@ -14,6 +13,7 @@ from pqntt.cli._options import (
     chosen_rings,
     default_rings,
     format_option,
+    given_flags,
     model_options,
     ring_options,
 )
@@ -91,7 +91,7 @@ def estimate(
       pqntt estimate --ring ml-dsa --soc
       pqntt estimate --workload ml-kem-768-encaps
     """
-    given = _given()
+    given = given_flags()
     if area_errors:
         _refuse(
             "--area-errors", [flag for flag in given if flag not in ("--area-errors", "--format")]
@@ -119,16 +119,6 @@ def estimate(
             shown += [tables.bus_table(group, everything)] if soc else []
     records = [row for group in groups for _, rows in group for row in rows]
     print_records(form, records, [*shown, Table(legend, (), ())])
-
-
-def _given() -> list[str]:
-    """The flags on this command line."""
-    context = click.get_current_context()
-    return [
-        option.opts[0]
-        for option in context.command.params
-        if context.get_parameter_source(str(option.name)) is ParameterSource.COMMANDLINE
-    ]
 
 
 def _refuse(flag: str, others: list[str]) -> None:

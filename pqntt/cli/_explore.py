@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 import click
-from click.core import ParameterSource
 
 from pqntt._checks import show
 from pqntt.cli._options import (
@@ -16,11 +15,12 @@ from pqntt.cli._options import (
     MISMATCH,
     chosen_rings,
     format_option,
+    given_flags,
     parse_settings,
     ring_options,
     together,
 )
-from pqntt.cli._output import options_text, print_records
+from pqntt.cli._output import no_formula, options_text, print_records
 from pqntt.cli._pictures import check_picture_path, write_picture
 from pqntt.errors import InputError
 from pqntt.explore import Sweep, load, plot_atp, plot_pareto, sweep
@@ -32,7 +32,8 @@ from pqntt.explore._sweep_plots import PARETO_HEIGHT
 
 _BOUNDED = {"cycles": "cycles for each result", "luts": "LUTs", "ffs": "flip-flops"}
 _BOUNDED |= {"brams": "36-kbit block RAMs", "dsps": "DSPs", "ens": "equivalent slices"}
-_WITH_LOAD = ("source", "everything", "plot", "plot_kind", "form", *LIMITS)
+_WITH_LOAD = ["--load", "--all", "--plot", "--plot-kind", "--format"]
+_WITH_LOAD += [f"--max-{key}" for key in LIMITS]
 
 _limit_options = together(
     *(
@@ -108,7 +109,8 @@ def explore(
     elif plot_kind:
         raise InputError("--plot-kind needs --plot FILE")
     if source:
-        _check_nothing_to_run(context)
+        if others := [flag for flag in given_flags() if flag not in _WITH_LOAD]:
+            raise InputError(f"--load runs nothing, so it takes no {others[0]}")
         result = load(source).within(**limits)
     else:
         keys = ("op", "polynomials", "workload", "soc", "workers", "save")
@@ -130,13 +132,6 @@ def explore(
         message = f"{len(failed)} of {len(result)} points failed; one: {failed[0]['reason']}"
         click.echo(f"error: {message}", err=True)
         context.exit(MISMATCH)
-
-
-def _check_nothing_to_run(context: click.Context) -> None:
-    for option in context.command.params:
-        given = context.get_parameter_source(option.name or "") is ParameterSource.COMMANDLINE
-        if given and option.name not in _WITH_LOAD:
-            raise InputError(f"--load runs nothing, so it takes no {option.opts[0]}")
 
 
 def _grid(settings: Sequence[str]) -> dict[str, list[Any]]:
@@ -161,12 +156,8 @@ def _grid(settings: Sequence[str]) -> dict[str, list[Any]]:
 
 
 def _as_text(record: dict[str, Any]) -> dict[str, Any]:
-    """A spreadsheet would run a cell that starts like a formula."""
     cells = record | {"options": options_text(record["options"])}
-    return {
-        key: f"'{cell}" if isinstance(cell, str) and re.match(r"\s*[-=+@]", cell) else cell
-        for key, cell in cells.items()
-    }
+    return {key: no_formula(x) if isinstance(x, str) else x for key, x in cells.items()}
 
 
 def _plot(result: Sweep, path: Path, kind: str | None) -> None:

@@ -42,6 +42,11 @@ def print_csv(headers: Iterable[str], rows: Iterable[Iterable[Any]]) -> None:
     click.echo(text.getvalue(), nl=False)
 
 
+def no_formula(text: str) -> str:
+    """For a user's text in CSV. A spreadsheet would run a cell that starts like a formula."""
+    return f"'{text}" if text.lstrip().startswith(tuple("=+-@")) else text
+
+
 def print_tables(form: str, tables: Iterable[Table]) -> None:
     click.echo("\n\n".join(table.render(form) for table in tables))
 

@@ -9,7 +9,7 @@ import click
 
 from pqntt import models, riscv, soc
 from pqntt.cli._options import FILE, chosen_model, parse_settings, together
-from pqntt.cli._output import Table, number, options_text, print_csv, print_tables
+from pqntt.cli._output import Table, no_formula, number, options_text, print_csv, print_tables
 from pqntt.errors import InputError
 from pqntt.models import Model
 from pqntt.models._processor import Processor
@@ -140,8 +140,7 @@ def print_execution(form: str, model: Processor, elf: Path, run: Execution) -> N
         click.echo(json.dumps(record))
     elif form == "csv":
         click.echo(f"{run.cycles} cycles: {options_text(run.breakdown)}", err=True)
-        # A spreadsheet would take a name that starts so for a formula.
-        rows = [("'" * (k[0] in "=+-@") + k, *own) for k, own in run.profile.functions.items()]
+        rows = [(no_formula(name), *own) for name, own in run.profile.functions.items()]
         print_csv(["function", "calls", "instructions", "cycles"], rows)
     else:
         ending = f"stopped by {run.stopped_by}"

@@ -4,16 +4,13 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from pqntt.cost import _cru_inventory, _measured
+from pqntt.cost import _measured
 from pqntt.cost._arguments import check_model, operations_of
 from pqntt.cost._device import Demand, demand
 from pqntt.cost._fit import Fit, Sample
 from pqntt.cost._measured import Measured
 from pqntt.cost._resources import Resources
-from pqntt.errors import InputError
 from pqntt.models import Model
-from pqntt.models._inventory import Inventory
-from pqntt.models.cru import CruModel
 
 
 @dataclass(frozen=True)
@@ -64,10 +61,6 @@ def area_errors() -> list[dict[str, Any]]:
     return records
 
 
-def has_inventory(model: Model) -> bool:
-    return isinstance(model, CruModel) or hasattr(model, "_inventory")
-
-
 @cache
 def fit() -> Fit:
     return Fit(_samples())
@@ -92,14 +85,7 @@ def _family(point: Measured) -> str:
 
 
 def _demand(model: Model, op: str, coefficient_memory: bool = True) -> Demand:
-    if not has_inventory(model):
-        raise InputError(f"{model.name} has no area estimate: only a datapath lists its parts")
-    parts: Inventory = (
-        _cru_inventory.inventory(model._design)
-        if isinstance(model, CruModel)
-        else model._inventory(op)  # type: ignore[attr-defined]
-    )
-    return demand(parts, coefficient_memory)
+    return demand(model._inventory(op), coefficient_memory)
 
 
 def _extrapolated(model: Model, op: str) -> tuple[str, ...]:

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from pqntt._checks import unknown
 from pqntt.cost import _measured
-from pqntt.cost._area import estimate_area, has_inventory
+from pqntt.cost._area import estimate_area
 from pqntt.cost._published import Published, _same_hardware
 from pqntt.cost._resources import Resources
 from pqntt.models import Model
@@ -32,7 +32,7 @@ def choose_area(model: Model, op: str, paper: Published, source: str | None) -> 
     """By default the published one, or else the estimate. A named source has no stand-in."""
     if source in (None, "published") and (a := paper.area):
         return Sized(a.resources, "published", a.device, a.clock_mhz, a.slices, a.note)
-    if source in (None, "estimated") and has_inventory(model):
+    if source in (None, "estimated") and model._datapath:
         area = estimate_area(model, op)
         return Sized(area.resources, area.source, extrapolated=area.extrapolated)
     if source == "synthesized":

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from pqntt._checks import Int64Array, broadcast_shape, flag, show, unknown
 from pqntt.errors import InputError, InputTypeError, MismatchError
+from pqntt.models._inventory import Inventory
 from pqntt.models._operations import OPERATIONS, Operation
 from pqntt.rings import Ring
 from pqntt.rings._batches import polynomials, residues
@@ -73,6 +74,10 @@ class Model(ABC):
 
     @abstractmethod
     def _multipliers(self, op: str) -> int: ...
+
+    def _inventory(self, op: str) -> Inventory:
+        """The parts of the hardware for this operation, from which its area is estimated."""
+        raise InputError(f"{self.name} has no area estimate: only a datapath lists its parts")
 
     def run(self, op: str, *operands: ArrayLike, trace: bool = False, verify: bool = False) -> Run:
         """Clock the operands through the hardware.

@@ -9,7 +9,6 @@ import pqntt
 from pqntt.cost import (
     Resources,
     _area,
-    _cru_inventory,
     _device,
     _fit,
     _measured,
@@ -19,6 +18,7 @@ from pqntt.cost import (
 )
 from pqntt.errors import InputError
 from pqntt.models._inventory import Array, Inventory
+from pqntt.models.cru import _inventory as _cru_inventory
 
 DATAPATHS = [name for name, kind in pqntt.models._MODELS.items() if kind._datapath]
 

@@ -7,11 +7,13 @@ import numpy as np
 from pqntt._checks import Int64Array
 from pqntt.arith._circuits import LANE_BITS
 from pqntt.models._base import Model
+from pqntt.models._inventory import Inventory
 from pqntt.models._operations import OPERATIONS
 from pqntt.models.cru import _probes
 from pqntt.models.cru._accelerator import Accelerator
 from pqntt.models.cru._arithmetic import from_lanes, to_lanes
 from pqntt.models.cru._design import choose_design
+from pqntt.models.cru._inventory import inventory
 from pqntt.models.cru._layout import image
 from pqntt.models.cru._memory import Memory
 from pqntt.models.cru._registers import Control, Mode, selectors
@@ -55,6 +57,9 @@ class CruModel(Model):
 
     def _multipliers(self, op: str) -> int:
         return self._design.pwm_multipliers
+
+    def _inventory(self, op: str) -> Inventory:
+        return inventory(self._design)
 
     def _simulate(self, op: str, operands: list[Int64Array], trace: bool) -> Run:
         mode, sums = Mode[op.upper()], OPERATIONS[op].sums
