@@ -93,15 +93,12 @@ class Report:
         others = [r for r in self.records if r["status"] == OK and r["atp"] and r is not best]
         errors = self.area_error.values()
         for alike, whose, margin in (
-            (True, best["model"], max(each["median"] for each in errors)),
-            (False, "other models", 2 * max(each["worst"] for each in errors)),
+            (True, "the same model", max(each["median"] for each in errors)),
+            (False, "another model", 2 * max(each["worst"] for each in errors)),
         ):
             if own := [r for r in others if (r["model"] == best["model"]) == alike]:
                 close = [r for r in own if r["atp"] <= best["atp"] * (1 + margin)]
-                yield (
-                    f"Too close to call among {whose} (ATP within {margin:.0%} of it): "
-                    f"{_census(close)}."
-                )
+                yield f"Too close to call ({whose}, ATP within {margin:.0%}): {_census(close)}."
 
     def _standing(self, best: Record) -> Iterator[str]:
         designs = literature(best)

@@ -120,8 +120,8 @@ def test_another_model_must_be_further_behind_to_lose(points):
         for atp in atps[model]
     ]
     text = str(Sweep._ranked(records, {}, {}, {"published": error}))
-    assert "among cru (ATP within 10% of it): 1 point of cru." in text
-    assert "among other models (ATP within 30% of it): 2 points of banked." in text
+    assert "(the same model, ATP within 10%): 1 point of cru." in text
+    assert "(another model, ATP within 30%): 2 points of banked." in text
 
 
 def test_the_literature_has_the_printed_atps(points):
