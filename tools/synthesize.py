@@ -33,6 +33,13 @@ POINTS = [
     ("ml-kem", {"butterflies": 2, "pwm_multipliers": 4}),
     ("ml-kem", {"memory_depth": 1024}),
     *((ring, {}) for ring in ("kyber-r1", "polka", "raccoon-q1", "qtesla-p-i", "hawk-512-p1")),
+    # The lowest ATP of each parameter set, which notebooks/4-exploration.ipynb confirms.
+    ("ml-kem", {"butterflies": 8, "memory_depth": 64}),
+    ("ml-dsa", {"butterflies": 4, "memory_depth": 64}),
+    ("falcon-512", {"butterflies": 16, "memory_depth": 32}),
+    ("falcon-1024", {"butterflies": 32, "memory_depth": 16}),
+    # The smallest memory of the default sweep.
+    ("ml-kem", {"butterflies": 32, "memory_depth": 4}),
 ]
 
 
