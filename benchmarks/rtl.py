@@ -19,7 +19,7 @@ from pqntt.rtl import _testbench, _tools
 from pqntt.rtl._cases import Action, choose_cases, commands
 from pqntt.rtl._circuit import Circuit
 
-BATCH = 4096
+BATCHES = (4096, 16384)
 VERILATOR_RUNS = 200
 HARNESS = Path(__file__).with_name("rtl_harness.cpp").resolve()
 
@@ -46,7 +46,9 @@ def measure(folder: Path, circuit: Circuit, case) -> list:
     loads = [command for command in script if command.action == Action.WRITE]
     start = script[len(loads)]
     cycles = model.run("polymul", *case.operands, verify=True).cycles
-    rng, shape = np.random.default_rng(0), (2, BATCH, *case.operands[0].shape)
+    shape = (2, max(BATCHES), *case.operands[0].shape)
+    operands = np.random.default_rng(0).integers(0, model.ring.q, shape)
+    model.run("polymul", *operands, verify=True)
     words, verilator = "\n".join(f"{c.ram} {c.address} {c.data}" for c in loads), []
 
     def run_verilator() -> None:
@@ -56,16 +58,16 @@ def measure(folder: Path, circuit: Circuit, case) -> list:
         assert int(count) == cycles * VERILATOR_RUNS
         verilator.append(float(seconds) / VERILATOR_RUNS)
 
-    single, batch, loading, whole, _ = median_seconds(
+    single, *batches, loading, whole, _ = median_seconds(
         partial(model.run, "polymul", *case.operands),
-        partial(model.run, "polymul", *rng.integers(0, model.ring.q, shape)),
+        *(partial(model.run, "polymul", *operands[:, :size]) for size in BATCHES),
         icarus(folder / f"{model.ring.name}-load", circuit, loads),
         icarus(folder / model.ring.name, circuit, [*loads, start]),
         run_verilator,
     )
-    times = single, whole - loading, batch / BATCH, statistics.median(verilator)
-    rates = [cycles / seconds for seconds in times]
-    return [model.ring.name, *rates[:2], rates[0] / rates[1], *rates[2:], rates[2] / rates[3]]
+    slow, fast = whole - loading, statistics.median(verilator)
+    gains = [fast * size / seconds for size, seconds in zip(BATCHES, batches, strict=True)]
+    return [model.ring.name, cycles / slow, slow / single, cycles / fast, *gains]
 
 
 def main() -> None:
@@ -92,13 +94,15 @@ def main() -> None:
             call(folder, *c).splitlines()[0] for c in (["iverilog", "-V"], ["verilator", "-V"])
         ]
         rows = [measure(folder, circuit, case) for case in cases]
-    headers = ["ring", "model\ncycles/s", "Icarus\ncycles/s", "ratio"]
-    headers += [f"batch of {BATCH}\nrun-cycles/s", "Verilator\ncycles/s", "ratio"]
+    headers = ["ring", "Icarus\ncycles/s", "one run\n/ Icarus", "Verilator\ncycles/s"]
+    headers += [f"batch of {size}\n/ Verilator" for size in BATCHES]
     print(versions("numpy", "amaranth"), *tools, sep="\n")
-    print(tabulate(rows, headers, floatfmt=("", ",.0f", ",.0f", ".1f", ",.0f", ",.0f", ".1f")))
-    print("One run at least 5 times Icarus:", verdict(all(row[3] >= 5 for row in rows)))
-    print("A batch at least Verilator:", verdict(all(row[6] >= 1 for row in rows)))
-    print("Goal, 10 times Verilator:", verdict(all(row[6] >= 10 for row in rows)))
+    print(tabulate(rows, headers, floatfmt=("", ",.0f", ".1f", ",.0f", ".1f", ".1f")))
+    print("One run at least 5 times Icarus:", verdict(all(row[2] >= 5 for row in rows)))
+    for column, size in enumerate(BATCHES, 4):
+        least = min(row[column] for row in rows)
+        print(f"A batch of {size}, at least Verilator:", verdict(least >= 1), end="; ")
+        print("the goal of 10 times:", verdict(least >= 10))
 
 
 if __name__ == "__main__":

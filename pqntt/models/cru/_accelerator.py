@@ -2,6 +2,7 @@
 
 from pqntt.errors import SimulationError
 from pqntt.models.cru import _probes
+from pqntt.models.cru._arithmetic import arithmetic_for
 from pqntt.models.cru._control_unit import CAUSES, FILL, ControlUnit
 from pqntt.models.cru._design import Design
 from pqntt.models.cru._memory import Memory
@@ -16,11 +17,12 @@ from pqntt.sim._parts import Clock, Register
 class Accelerator:
     """The pipeline is load, butterfly, reorder, store (Fig. 9)."""
 
-    def __init__(self, design: Design, trace: Trace | None = None) -> None:
+    def __init__(self, design: Design, trace: Trace | None = None, runs: int = 1) -> None:
+        self.arithmetic = arithmetic_for(design.ring.q, runs, trace is not None)
         self.clock = Clock()
         self.control_unit = ControlUnit(design)
         self.memory = Memory(self.clock, design)
-        self.cpe = ProcessingElement(design)
+        self.cpe = ProcessingElement(design, self.arithmetic)
         self.cru = ConfigurableReorderingUnit(design)
         self.breakdown = dict.fromkeys(CAUSES, 0)
         self.status = Status()

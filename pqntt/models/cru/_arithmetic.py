@@ -1,75 +1,97 @@
-"""The modular operators of one lane. All values are in [0, q).
-
-They are those of `arith._circuits`, written for batches: a sign is spread by a shift, where a
-comparison would change the array's type, and a temporary array is reused while it is in the cache.
-"""
+"""The modular operators of one lane, and the values that they work on. All are in [0, q)."""
 
 import numpy as np
 
 from pqntt._checks import Int64Array
-from pqntt.arith._circuits import INT64_BITS, Value, barrett_constants, dsp_multiplier
+from pqntt.arith._circuits import Value, barrett, barrett_constants, dsp_multiplier
 from pqntt.models._data import to_values
 
-INT32_BITS = 15  # nothing below has more than 2k + 1 bits, for a q of k
+UINT32_BITS, UINT64_BITS = 14, 30  # a batch's widest value has 2k + 4 bits, for a q of k
 _TILE = 16  # rows that are transposed together; more of them evict each other from the cache
 
 
-def to_lanes(polynomial: Int64Array, q: int, traced: bool) -> list[Value]:
-    """(batch, n) -> n Python integers, or for a batch n arrays in which nothing overflows.
-
-    A trace hands these arrays to the user, who may shift or multiply them further.
-    """
-    if traced or len(polynomial) == 1 or q.bit_length() > INT64_BITS:
-        return to_values(polynomial, q)
-    narrowest = np.int32 if q.bit_length() <= INT32_BITS else np.int64
-    values = np.empty(polynomial.shape[::-1], narrowest)
-    for run in range(0, len(polynomial), _TILE):
-        values[:, run : run + _TILE] = polynomial[run : run + _TILE].T
-    return list(values)
-
-
-def from_lanes(values: list[Value], into: Int64Array) -> None:
-    for i in range(0, len(values), _TILE):
-        into[:, i : i + _TILE] = np.array(values[i : i + _TILE]).T
-
-
 class Arithmetic:
+    """The paper's circuits, on Python integers or on signed arrays."""
+
     def __init__(self, q: int) -> None:
-        self._q, self._half, self._product = q, (q + 1) // 2, dsp_multiplier(q.bit_length())
-        self._k, self._mu = barrett_constants(q)
+        self._q, self._half = q, (q + 1) // 2
+        self._product, self._reduce = dsp_multiplier(q.bit_length()), barrett(q)
 
     def add(self, a: Value, b: Value) -> Value:
         total = a + b
-        total -= self._q
-        return self._correct(total)
+        return total - self._q * (total >= self._q)
 
     def subtract(self, a: Value, b: Value) -> Value:
-        return self._correct(a - b)
+        return a - b + self._q * (a < b)
 
     def halve(self, x: Value) -> Value:
         """Shift, and add (q + 1) / 2 if a one fell out."""
-        half = x & 1
-        half *= self._half
-        half += x >> 1
-        return half
+        return (x >> 1) + (x & 1) * self._half
 
     def multiply(self, a: Value, b: Value) -> Value:
-        """The DSPs, then Barrett's reduction (dam2024, Algorithm 1), with c mu in two halves."""
-        c, k, mu = self._product(a, b), self._k, self._mu
-        high, low = c >> k, c & (1 << k) - 1
-        low *= mu
-        low >>= k
-        high *= mu
-        high += low
-        high >>= k  # the quotient, or one less
-        high *= self._q
-        c -= high
-        c -= self._q
-        return self._correct(c)
+        """The DSPs, then Barrett's reduction (dam2024, Algorithm 1)."""
+        return self._reduce(self._product(a, b))
 
-    def _correct(self, x: Value) -> Value:
-        """[-q, q) -> [0, q), in place."""
-        sign = x >> self._k
-        sign &= self._q
-        x += sign
-        return x
+    def to_lanes(self, polynomial: Int64Array) -> list[Value]:
+        """(batch, n) -> n values."""
+        return to_values(polynomial, self._q)
+
+    def from_lanes(self, values: list[Value], into: Int64Array) -> None:
+        for i in range(0, len(values), _TILE):
+            into[:, i : i + _TILE] = np.array(values[i : i + _TILE]).T
+
+
+class BatchArithmetic(Arithmetic):
+    """The same results in fewer passes over narrower arrays, which is all that a batch's time is.
+
+    The arrays are unsigned: a value below zero wraps, so a correction is the smaller of two.
+    """
+
+    def __init__(self, q: int) -> None:
+        super().__init__(q)
+        k, _ = barrett_constants(q)
+        self._type = np.uint32 if k <= UINT32_BITS else np.uint64
+        # numpy would convert a Python integer anew in every operation.
+        self._modulus, self._one, self._mu, self._before, self._after = (
+            np.array(x, self._type) for x in (q, 1, (1 << 2 * k + 1) // q, k - 2, k + 3)
+        )
+
+    def add(self, a: Value, b: Value) -> Value:
+        total = a + b
+        return np.minimum(total, total - self._modulus, out=total)
+
+    def subtract(self, a: Value, b: Value) -> Value:
+        difference = a - b
+        return np.minimum(difference, difference + self._modulus, out=difference)
+
+    def halve(self, x: Value) -> Value:
+        even = x & self._one
+        even *= self._modulus
+        even += x
+        even >>= self._one
+        return even
+
+    def multiply(self, a: Value, b: Value) -> Value:
+        """Barrett on c without its low k - 2 bits, with mu = 2^(2k + 1) // q.
+
+        Those bits and mu's fraction each take less than 1/2 from c / q: one correction is enough.
+        """
+        c = a * b
+        multiple = c >> self._before
+        multiple *= self._mu
+        multiple >>= self._after
+        multiple *= self._modulus
+        c -= multiple  # [0, 2q)
+        return np.minimum(c, np.subtract(c, self._modulus, out=multiple), out=c)
+
+    def to_lanes(self, polynomial: Int64Array) -> list[Value]:
+        values = np.empty(polynomial.shape[::-1], self._type)
+        for run in range(0, len(polynomial), _TILE):
+            values[:, run : run + _TILE] = polynomial[run : run + _TILE].T
+        return list(values)
+
+
+def arithmetic_for(q: int, runs: int, traced: bool) -> Arithmetic:
+    """A trace hands its arrays to the user, who may subtract or multiply them further."""
+    fits = q.bit_length() <= UINT64_BITS
+    return BatchArithmetic(q) if runs > 1 and fits and not traced else Arithmetic(q)

@@ -11,8 +11,8 @@ from pqntt.models.cru._signals import Word
 class DualButterfly:
     """Two butterflies on two DSPs, or one where a product takes both. Works on its own lanes."""
 
-    def __init__(self, lanes: range, q: int) -> None:
-        self.lanes, self._modulo = lanes, Arithmetic(q)
+    def __init__(self, lanes: range, modulo: Arithmetic) -> None:
+        self.lanes, self._modulo = lanes, modulo
 
     def cooley_tukey(self, upper: list[Value], lower: list[Value], twiddles: Word) -> None:
         """(u, v) -> (u + v w, u - v w)."""

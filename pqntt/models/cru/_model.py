@@ -11,11 +11,9 @@ from pqntt.models._inventory import Inventory
 from pqntt.models._operations import OPERATIONS
 from pqntt.models.cru import _probes
 from pqntt.models.cru._accelerator import Accelerator
-from pqntt.models.cru._arithmetic import from_lanes, to_lanes
 from pqntt.models.cru._design import choose_design
 from pqntt.models.cru._inventory import inventory
 from pqntt.models.cru._layout import image
-from pqntt.models.cru._memory import Memory
 from pqntt.models.cru._registers import Control, Mode, selectors
 from pqntt.rings import Ring
 from pqntt.sim import Run, Trace
@@ -65,19 +63,19 @@ class CruModel(Model):
         mode, sums = Mode[op.upper()], OPERATIONS[op].sums
         runs, count, _ = operands[0].shape
         recorder = Trace(self.name, _probes.widths(self._design), runs) if trace else None
-        accelerator = Accelerator(self._design, recorder)
+        accelerator = Accelerator(self._design, recorder, runs)
         output = np.empty((runs, 1 if sums else count, self.ring.n), np.int64)
         starts = range(0, count, self.capacity)
         for start in starts:
             stop = min(start + self.capacity, count)
             keep = sums and stop < count
-            self._load(accelerator.memory, mode, [x[:, start:stop] for x in operands], trace)
+            self._load(accelerator, mode, [x[:, start:stop] for x in operands])
             accelerator.execute(Control(mode, *selectors(self.ring), stop - start - 1, keep))
             if not sums:
                 for i in range(start, stop):
-                    self._unload(accelerator.memory, mode, i - start, output[:, i])
+                    self._unload(accelerator, mode, i - start, output[:, i])
             elif not keep:  # a sum replaces its last term
-                self._unload(accelerator.memory, mode, stop - start - 1, output[:, 0])
+                self._unload(accelerator, mode, stop - start - 1, output[:, 0])
         return Run(
             output=output,
             polynomials=count,
@@ -87,22 +85,24 @@ class CruModel(Model):
             trace=recorder,
         )
 
-    def _load(self, memory: Memory, mode: Mode, operands: list[Int64Array], trace: bool) -> None:
+    def _load(self, accelerator: Accelerator, mode: Mode, operands: list[Int64Array]) -> None:
+        memory, to_lanes = accelerator.memory, accelerator.arithmetic.to_lanes
         rams = {"a": (memory.ram0, memory.ram1), "b": (memory.ram2,)}
         for role, operand in zip(rams, operands, strict=False):
-            polynomials = [to_lanes(each, self.ring.q, trace) for each in operand.swapaxes(0, 1)]
+            polynomials = [to_lanes(each) for each in operand.swapaxes(0, 1)]
             for ram, layout in zip(rams[role], image(self._design, mode, role), strict=True):
                 words = layout.tolist()
                 ram.load(0, [[values[i] for i in word] for values in polynomials for word in words])
 
-    def _unload(self, memory: Memory, mode: Mode, slot: int, into: Int64Array) -> None:
+    def _unload(self, accelerator: Accelerator, mode: Mode, slot: int, into: Int64Array) -> None:
         """The polynomial in this slot of the result's memory, into an array (batch, n)."""
-        layout = image(self._design, mode, "output")
+        memory, layout = accelerator.memory, image(self._design, mode, "output")
         banks, size, _ = layout.shape
         rams = (memory.ram0, memory.ram1) if banks == 2 else (memory.ram2,)
         addresses = range(slot * size, (slot + 1) * size)
         values = [value for ram in rams for word in ram.dump(addresses) for value in word]
-        from_lanes([values[i] for i in np.argsort(layout, axis=None).tolist()], into)
+        order = np.argsort(layout, axis=None).tolist()
+        accelerator.arithmetic.from_lanes([values[i] for i in order], into)
 
 
 def ram_image(ring: Ring, op: str, role: str) -> tuple[Int64Array, int]:

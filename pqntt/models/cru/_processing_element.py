@@ -4,6 +4,7 @@ from typing import TypeAlias
 
 from pqntt.arith._circuits import dsps_per_product
 from pqntt.errors import PortError
+from pqntt.models.cru._arithmetic import Arithmetic
 from pqntt.models.cru._butterflies import DualButterfly, swap_lanes
 from pqntt.models.cru._design import Design
 from pqntt.models.cru._products import FIRST_TERM, Accumulator, Job, Karatsuba, Term
@@ -19,15 +20,15 @@ class ProcessingElement:
     The arithmetic is done as a job enters, and its result then crosses the row's registers.
     """
 
-    def __init__(self, design: Design) -> None:
+    def __init__(self, design: Design, modulo: Arithmetic) -> None:
         lanes = range(design.butterflies)
         each = 2 if dsps_per_product(design.bits) == 1 else 1
-        self.elements = [DualButterfly(lanes[i : i + each], design.ring.q) for i in lanes[::each]]
+        self.elements = [DualButterfly(lanes[i : i + each], modulo) for i in lanes[::each]]
         self._rows: list[DelayLine[InFlight]] = [
             DelayLine(design.butterfly_latency, None) for _ in range(design.multiplier_rows)
         ]
-        self._karatsuba = Karatsuba(design) if design.halves == 2 else None
-        self._accumulator = Accumulator(design)
+        self._karatsuba = Karatsuba(design, modulo) if design.halves == 2 else None
+        self._accumulator = Accumulator(design, modulo)
 
     def clock(self, loaded: Loaded | None) -> tuple[Pair | None, Product | None]:
         """Take this clock's operands; return the butterflies and the product that finish in it."""

@@ -35,8 +35,8 @@ class Karatsuba:
     With s0 = a0 + a1 and s1 = b0 + b1: y1 = s0 s1 - (p0 + p1), and y0 = p0 + p1 zeta.
     """
 
-    def __init__(self, design: Design) -> None:
-        self._modulo = Arithmetic(design.ring.q)
+    def __init__(self, design: Design, modulo: Arithmetic) -> None:
+        self._modulo = modulo
         self._delay: DelayLine[Loaded | None] = DelayLine(design.second_delay, None)
         self._odd: Fifo[Loaded] = Fifo("the odd word")
         self._sums: Fifo[tuple[Word, Word]] = Fifo("s0 and s1")
@@ -86,8 +86,8 @@ class Accumulator:
     The last polynomial's sum leaves directly while zeros enter, so it needs no clearing.
     """
 
-    def __init__(self, design: Design) -> None:
-        self._modulo = Arithmetic(design.ring.q)
+    def __init__(self, design: Design, modulo: Arithmetic) -> None:
+        self._modulo = modulo
         self._zero: Word = [0] * design.butterflies
         self._line: DelayLine[Word] = DelayLine(2 * design.polynomial_words, self._zero)
 
