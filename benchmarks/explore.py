@@ -2,6 +2,7 @@
 
 from timing import verdict, versions  # isort: skip
 
+import logging
 import statistics
 import time
 from collections.abc import Callable
@@ -58,7 +59,7 @@ def long_sweep() -> None:
     """The cluster's start is left out, as it serves many sweeps."""
     job = partial(sweep, RINGS, "polymul")
     local = {"host": "127.0.0.1", "scheduler_port": 0, "dashboard_address": "127.0.0.1:0"}
-    local |= {"scheduler_kwargs": {"dashboard": False}}
+    local |= {"scheduler_kwargs": {"dashboard": False}, "silence_logs": logging.CRITICAL}
     with LocalCluster(n_workers=2, threads_per_worker=1, **local) as cluster, Client(cluster) as c:
         ways = {
             "one worker": partial(job, workers=1),
