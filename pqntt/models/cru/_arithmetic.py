@@ -3,7 +3,15 @@
 import numpy as np
 
 from pqntt._checks import Int64Array
-from pqntt.arith._circuits import Value, barrett, barrett_constants, dsp_multiplier
+from pqntt.arith._circuits import (
+    Value,
+    add,
+    barrett,
+    barrett_constants,
+    dsp_multiplier,
+    halve,
+    subtract,
+)
 from pqntt.models._data import to_values
 
 UINT32_BITS, UINT64_BITS = 14, 30  # a batch's widest value has 2k + 4 bits, for a q of k
@@ -14,19 +22,17 @@ class Arithmetic:
     """The paper's circuits, on Python integers or on signed arrays."""
 
     def __init__(self, q: int) -> None:
-        self._q, self._half = q, (q + 1) // 2
+        self._q = q
         self._product, self._reduce = dsp_multiplier(q.bit_length()), barrett(q)
 
     def add(self, a: Value, b: Value) -> Value:
-        total = a + b
-        return total - self._q * (total >= self._q)
+        return add(a, b, self._q)
 
     def subtract(self, a: Value, b: Value) -> Value:
-        return a - b + self._q * (a < b)
+        return subtract(a, b, self._q)
 
     def halve(self, x: Value) -> Value:
-        """Shift, and add (q + 1) / 2 if a one fell out."""
-        return (x >> 1) + (x & 1) * self._half
+        return halve(x, self._q)
 
     def multiply(self, a: Value, b: Value) -> Value:
         """The DSPs, then Barrett's reduction (dam2024, Algorithm 1)."""
