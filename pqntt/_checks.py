@@ -2,9 +2,11 @@
 
 import difflib
 import operator
+import os
 import reprlib
 import struct
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -51,6 +53,18 @@ def flag(name: str, value: Any) -> bool:
     if not isinstance(value, bool | np.bool_):
         raise InputTypeError(f"{name} must be True or False, not {show(value)}")
     return bool(value)
+
+
+def path_of(name: str, value: Any, what: str = "a path") -> Path:
+    if not isinstance(value, str | os.PathLike):
+        raise InputTypeError(f"{name} must be {what}, not {show(value)}")
+    return Path(value)
+
+
+def one_of(kind: str, value: Any, choices: Collection[str]) -> str:
+    if not isinstance(value, str) or value not in choices:
+        raise unknown(kind, value, choices)
+    return value
 
 
 def unknown(kind: str, value: object, choices: Iterable[str]) -> InputError:

@@ -15,6 +15,7 @@ from pqntt.cli._options import (
     format_option,
     given_flags,
     model_options,
+    refuse_beside,
     ring_options,
 )
 from pqntt.cli._output import Table, print_records, with_progress
@@ -91,11 +92,9 @@ def estimate(
       pqntt estimate --ring ml-dsa --soc
       pqntt estimate --workload ml-kem-768-encaps
     """
-    given = given_flags()
     if area_errors:
-        _refuse(
-            "--area-errors", [flag for flag in given if flag not in ("--area-errors", "--format")]
-        )
+        others = [flag for flag in given_flags() if flag not in ("--area-errors", "--format")]
+        refuse_beside("--area-errors", others)
         errors = cost.area_errors()
         print_records(form, errors, tables.area_error_tables(errors))
         return
@@ -104,7 +103,7 @@ def estimate(
         raise InputError("--set needs one --model, to say whose option it is")
     chosen = chosen_rings(**ring_choice)
     if workloads:
-        _refuse("--workload", [flag for flag in given if flag in ("--op", "--polynomials")])
+        refuse_beside("--workload", ["--op", "--polynomials"])
         groups = _run_workloads(workloads, chosen, model_name, settings, device=device, area=area)
         shown = [tables.workload_table(group, everything, area) for group in groups]
         legend = tables.WORKLOAD_LEGEND
@@ -119,11 +118,6 @@ def estimate(
             shown += [tables.bus_table(group, everything)] if soc else []
     records = [row for group in groups for _, rows in group for row in rows]
     print_records(form, records, [*shown, Table(legend, (), ())])
-
-
-def _refuse(flag: str, others: list[str]) -> None:
-    if others:
-        raise InputError(f"{others[0]} does not go with {flag}")
 
 
 def _run_operations(

@@ -80,6 +80,13 @@ def given_flags() -> list[str]:
     ]
 
 
+def refuse_beside(flag: str, others: Sequence[str]) -> None:
+    """`others` have no effect beside `flag`."""
+    given = given_flags()
+    if flag in given and (clash := [other for other in given if other in others]):
+        raise InputError(f"{clash[0]} does not go with {flag}")
+
+
 def chosen_rings(
     names: Sequence[str],
     n: int | None,

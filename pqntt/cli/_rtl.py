@@ -2,7 +2,7 @@
 
 import json
 import signal
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
@@ -15,7 +15,6 @@ from pqntt.cli._options import (
     BAD_INPUT,
     FILE,
     MISMATCH,
-    Command,
     chosen_model,
     chosen_rings,
     format_option,
@@ -60,12 +59,9 @@ _case_options = together(
     click.option("--polynomials", type=int, help="In each run.  [default: 1, then a full memory]"),
     click.option("--seed", type=int, default=0, show_default=True, help="For the operands."),
 )
-
-
-def _timeout_option() -> Callable[[Command], Command]:
-    return click.option(
-        "--timeout", type=float, default=1800, show_default=True, help="Seconds for each tool."
-    )
+_timeout_option = click.option(
+    "--timeout", type=float, default=1800, show_default=True, help="Seconds for each tool."
+)
 
 
 @click.group("rtl", short_help="The cru accelerator as Verilog: write, co-simulate, synthesize.")
@@ -111,7 +107,7 @@ def emit(
     type=click.Choice(SIMULATORS, case_sensitive=False),
     help="[default: icarus if it is installed]",
 )
-@_timeout_option()
+@_timeout_option
 @format_option
 def verify(
     ops: tuple[str, ...],
@@ -147,7 +143,7 @@ def verify(
 
 @rtl_commands.command(short_help="LUTs, flip-flops, DSPs, block RAM, ENS and ATP from Yosys.")
 @_design_options
-@_timeout_option()
+@_timeout_option
 @format_option
 def synth(timeout: float, form: str, **design: Any) -> None:
     """Synthesize for the Xilinx 7 series, which takes from ten seconds to minutes.

@@ -19,6 +19,7 @@ from pqntt.cli._options import (
     given_flags,
     model_options,
     one_ring,
+    refuse_beside,
     ring_options,
 )
 from pqntt.cli._output import Table, options_text, print_csv, print_tables
@@ -168,14 +169,9 @@ def simulate(
 def _check_flags(program: bool) -> None:
     """Refuse a flag that would have no effect. A `program` is an ELF file that runs by itself."""
     given = given_flags()
-    excluded = {
-        "--sources": [flag for flag in given if flag != "--sources"],
-        "--reordering": ["--soc", "--elf", "--plot-kind"],
-        "--op": ["--entry", "--argument"],
-    }
-    for flag, others in excluded.items():
-        if flag in given and (clash := [other for other in given if other in others]):
-            raise InputError(f"{clash[0]} does not go with {flag}")
+    refuse_beside("--sources", [flag for flag in given if flag != "--sources"])
+    refuse_beside("--reordering", ["--soc", "--elf", "--plot-kind"])
+    refuse_beside("--op", ["--entry", "--argument"])
     for flag in given:
         if flag in ("--entry", "--argument", "--max-cycles") and "--elf" not in given:
             raise InputError(f"{flag} is for your own program, so it needs --elf")

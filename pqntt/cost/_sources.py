@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from pqntt._checks import unknown
+from pqntt._checks import one_of
 from pqntt.cost import _measured
 from pqntt.cost._area import estimate_area
 from pqntt.cost._published import Published, _same_hardware
@@ -24,8 +24,8 @@ class Sized(NamedTuple):
 
 
 def check_source(area: object) -> None:
-    if area is not None and (not isinstance(area, str) or area not in SOURCES):
-        raise unknown("source of area", area, SOURCES)
+    if area is not None:
+        one_of("source of area", area, SOURCES)
 
 
 def choose_area(model: Model, op: str, paper: Published, source: str | None) -> Sized | None:

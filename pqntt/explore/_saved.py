@@ -2,7 +2,6 @@
 
 import json
 import math
-import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -10,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from pqntt._checks import show
-from pqntt.errors import InputError, InputTypeError
+from pqntt.errors import InputError
 from pqntt.explore._points import (
     AMOUNTS,
     COUNTS,
@@ -50,12 +49,6 @@ class Saved(NamedTuple):
     question: Question
     records: Records  # of a point that was tried twice, the later
     length: int  # bytes up to the end of the last whole record
-
-
-def path_of(name: str, value: Any) -> Path:
-    if not isinstance(value, str | os.PathLike):
-        raise InputTypeError(f"{name} must be a file's path, not {show(value)}")
-    return Path(value)
 
 
 def read(path: Path) -> Saved:

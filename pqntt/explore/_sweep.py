@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from pqntt import cost
-from pqntt._checks import flag, integer, show, unknown
+from pqntt._checks import flag, integer, path_of, show, unknown
 from pqntt.cost._arguments import BOTH_WAYS
 from pqntt.errors import InputError, InputTypeError
 from pqntt.explore import _saved, _workers
@@ -71,7 +71,7 @@ def sweep(
     if save is None:
         store: Any = nullcontext((_interrupted.get(question, {}), lambda record: None))
     else:
-        store = _saved.journal(_saved.path_of("save", save), question)
+        store = _saved.journal(path_of("save", save, "a file's path"), question)
     with reporting(progress) as advance, store as (records, write):
         missing = [point for point in points if point.key not in records]
         done = len(points) - len(missing)
@@ -102,7 +102,7 @@ def sweep(
 
 def load(path: str | os.PathLike[str]) -> Sweep:
     """The points of a saved sweep, finished or not, from any version of pqntt. Nothing is run."""
-    saved = _saved.read(_saved.path_of("path", path))
+    saved = _saved.read(path_of("path", path, "a file's path"))
     if not saved.records:
         raise InputError(f"{path} has no finished point")
     records = sorted(saved.records.values(), key=lambda r: (r["n"], r["q"], r["ring"]))

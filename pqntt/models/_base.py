@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pqntt._checks import Int64Array, broadcast_shape, flag, show, unknown
+from pqntt._checks import Int64Array, broadcast_shape, flag, one_of, show, unknown
 from pqntt.errors import InputError, InputTypeError, MismatchError
 from pqntt.models._inventory import Inventory
 from pqntt.models._operations import OPERATIONS, Operation
@@ -113,9 +113,7 @@ class Model(ABC):
         """Operands are (batch, l, n), in [0, q). The output is that shape too; l is 1 for a sum."""
 
     def _operation(self, op: str) -> Operation:
-        if not isinstance(op, str) or op not in self.operations:
-            raise unknown(f"{self.name} operation", op, self.operations)
-        return self._definitions[op]
+        return self._definitions[one_of(f"{self.name} operation", op, self.operations)]
 
     def _check_size(self, shape: tuple[int, ...], trace: bool) -> tuple[int, ...]:
         """`shape` as (batch, l, n), if it is within the limits."""

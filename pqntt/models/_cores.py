@@ -3,19 +3,13 @@
 from dataclasses import asdict
 from typing import Any, ClassVar
 
-from pqntt._checks import unknown
+from pqntt._checks import one_of
 from pqntt.models._kernels import check_kernel_ring, r_bits
 from pqntt.models._processor import Processor
 from pqntt.rings import Ring
 from pqntt.riscv import _cva6, _picorv32
 
 OPTIMIZATIONS = ("O0", "O1", "O2", "O3", "Os")
-
-
-def choice(name: str, value: Any, choices: tuple[str, ...]) -> str:
-    if not isinstance(value, str) or value not in choices:
-        raise unknown(name, value, choices)
-    return value
 
 
 class OnPicoRV32(Processor):
@@ -25,7 +19,7 @@ class OnPicoRV32(Processor):
         super().__init__(ring)
         check_kernel_ring(self.name, ring)
         self._core = _picorv32.Options(**options)
-        self._optimization = choice("optimization", optimization, OPTIMIZATIONS)
+        self._optimization = one_of("optimization", optimization, OPTIMIZATIONS)
         self._image = f"generic{r_bits(ring.q)}-{optimization}"
 
     @property

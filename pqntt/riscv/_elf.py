@@ -4,11 +4,10 @@ import io
 import os
 from bisect import bisect_right
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, NamedTuple
 
-from pqntt._checks import show
-from pqntt.errors import InputError, InputTypeError
+from pqntt._checks import path_of, show
+from pqntt.errors import InputError
 
 MAX_BYTES = 1 << 26  # of the file, and of its segments in memory
 _EXECUTABLE = 4  # in a section's flags
@@ -48,10 +47,9 @@ class Program:
 
 
 def load_program(file: str | os.PathLike[str]) -> Program:
-    if not isinstance(file, str | os.PathLike):
-        raise InputTypeError(f"the ELF file must be given as a path, not {show(file)}")
+    path = path_of("the ELF file", file, "given as a path")
     try:
-        with Path(file).open("rb") as stream:
+        with path.open("rb") as stream:
             content = stream.read(MAX_BYTES + 1)
     except (OSError, ValueError) as error:
         raise InputError(f"cannot read {file}: {getattr(error, 'strerror', error)}") from None

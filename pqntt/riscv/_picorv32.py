@@ -7,7 +7,7 @@ fetches the next word while it works, so a slow memory hides behind a long instr
 from dataclasses import dataclass
 from typing import Any
 
-from pqntt._checks import integer, unknown
+from pqntt._checks import integer, one_of
 from pqntt.riscv._decode import BRANCH, DIVIDE, JUMP, LOAD, MULTIPLY, SHIFT, STORE, Instruction
 
 ISSUE = 3  # fetch, read the registers, execute
@@ -31,9 +31,8 @@ class Options:
     memory_wait: Any = 0  # clocks by which mem_ready follows mem_valid
 
     def __post_init__(self) -> None:
-        for name, choices in ("multiplier", MULTIPLIERS), ("shifter", SHIFTERS):
-            if not isinstance(value := getattr(self, name), str) or value not in choices:
-                raise unknown(name, value, choices)
+        one_of("multiplier", self.multiplier, MULTIPLIERS)
+        one_of("shifter", self.shifter, SHIFTERS)
         wait = integer("memory_wait", self.memory_wait, 0, MAX_WAIT)
         object.__setattr__(self, "memory_wait", wait)
 

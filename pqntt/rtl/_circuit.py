@@ -5,6 +5,7 @@ from functools import cached_property
 
 from pqntt import rings
 from pqntt._checks import show
+from pqntt._tables import options_text
 from pqntt.errors import InputError, InputTypeError
 from pqntt.models import Model
 from pqntt.models._data import counter_bits
@@ -84,4 +85,4 @@ class Circuit:
         if self.configurable:
             return f"the configurable design ({', '.join(PAPER_RINGS)})"
         [model] = self.models
-        return f"{model.ring.name}, " + " ".join(f"{k}={v}" for k, v in model.options.items())
+        return f"{model.ring.name}, {options_text(model.options)}"

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from pqntt._checks import flag
+from pqntt._checks import flag, path_of
 from pqntt.models import Model
 from pqntt.models.cru._registers import selectors
 from pqntt.rtl import _testbench, _tools
@@ -31,7 +31,7 @@ def emit(
 
     Returns the files. They appear all together, and replace others only with `force`.
     """
-    circuit, path = Circuit.of(model), _tools.path("folder", folder)
+    circuit, path = Circuit.of(model), path_of("folder", folder)
     cases = choose_cases(circuit, ops, polynomials, seed)
     with new_files(path, list(FILES), flag("force", force)) as staging:
         files = simulation_files(circuit, cases) | {

@@ -6,11 +6,10 @@ import re
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
-from pqntt._checks import integer, show, unknown
-from pqntt.errors import InputError, InputTypeError
+from pqntt._checks import integer, path_of, show, unknown
+from pqntt.errors import InputError
 from pqntt.rtl._lockstep import Tap, lanes_of
 from pqntt.rtl._vcd import Variable
 from pqntt.vectors._layout_sources import check_version
@@ -37,9 +36,7 @@ class SignalMap:
 def load(source: Source) -> SignalMap:
     if isinstance(source, Mapping):
         return _interpret(source)
-    if not isinstance(source, str | os.PathLike):
-        raise InputTypeError(f"signals must be a path or a dict, not {show(source)}")
-    with naming(path := Path(source)):
+    with naming(path := path_of("signals", source, "a path or a dict")):
         text = decode(read_bytes(path))
         try:
             table = tomllib.loads(text)

@@ -9,7 +9,7 @@ from numbers import Real
 from pathlib import Path
 
 from pqntt._checks import show
-from pqntt.errors import InputError, InputTypeError, ToolError
+from pqntt.errors import InputError, ToolError
 from pqntt.rtl._circuit import Circuit
 
 LOG_LINES = 12
@@ -84,9 +84,3 @@ def seconds(timeout: object) -> float:
     if isinstance(timeout, bool) or not isinstance(timeout, Real) or not 0 < float(timeout) < 1e7:
         raise InputError(f"timeout must be seconds, above 0 and below 1e7, not {show(timeout)}")
     return float(timeout)
-
-
-def path(name: str, value: object) -> Path:
-    if not isinstance(value, str | os.PathLike):
-        raise InputTypeError(f"{name} must be a path, not {show(value)}")
-    return Path(value)

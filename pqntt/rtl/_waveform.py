@@ -7,11 +7,12 @@ from itertools import chain, islice
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pqntt._checks import broadcast_shape, show
+from pqntt._checks import broadcast_shape, path_of
+from pqntt.cost._arguments import check_model
 from pqntt.errors import InputError, InputTypeError
 from pqntt.models import Model
 from pqntt.rings._batches import polynomials
-from pqntt.rtl import _signal_map, _tools
+from pqntt.rtl import _signal_map
 from pqntt.rtl._cases import Case
 from pqntt.rtl._lockstep import Bits, Lockstep, Tap, Verification, executions
 from pqntt.rtl._vcd import Waveform
@@ -31,7 +32,7 @@ def check_vcd(
     `model.run`; the runs of a batch follow one another in the waveform. It is read up to the
     first difference, and `rtl_cycles` counts the clocks compared.
     """
-    path, names = _tools.path("vcd", vcd), _signal_map.load(signals)
+    path, names = path_of("vcd", vcd), _signal_map.load(signals)
     cases = _cases(model, op, operands)
     first = next(cases)
     try:
@@ -45,8 +46,7 @@ def check_vcd(
 
 
 def _cases(model: Model, op: str, operands: Sequence[ArrayLike]) -> Iterator[Case]:
-    if not isinstance(model, Model):
-        raise InputTypeError(f"model must come from pqntt.model(), not be {show(model)}")
+    check_model(model)
     names = model._operation(op).operands
     if len(operands) != len(names):
         raise InputTypeError(f"{op} takes the operands ({', '.join(names)}), not {len(operands)}")

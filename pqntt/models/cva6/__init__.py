@@ -2,8 +2,9 @@
 
 from typing import Any
 
+from pqntt._checks import one_of
 from pqntt.errors import InputError
-from pqntt.models._cores import OnCva6, choice
+from pqntt.models._cores import OnCva6
 from pqntt.models._kernels import check_kernel_ring, crystals_scheme, r_bits
 from pqntt.rings import Ring
 from pqntt.riscv._cva6 import Cva6
@@ -25,7 +26,7 @@ class Cva6Model(OnCva6):
         scheme = crystals_scheme(ring)
         if kernels is None:
             kernels = "crystals" if scheme else "generic"
-        self._crystals = choice("kernels", kernels, ("crystals", "generic")) == "crystals"
+        self._crystals = one_of("kernels", kernels, ("crystals", "generic")) == "crystals"
         if self._crystals and not scheme:
             raise InputError(f"the crystals kernels are for ml-kem and ml-dsa, not {ring.name}")
         self._image = f"{scheme}-none" if self._crystals else f"generic{r_bits(ring.q)}-rv64"

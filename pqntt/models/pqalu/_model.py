@@ -2,8 +2,9 @@
 
 from typing import Any
 
+from pqntt._checks import one_of
 from pqntt.errors import InputError
-from pqntt.models._cores import OnCva6, choice
+from pqntt.models._cores import OnCva6
 from pqntt.models._kernels import crystals_scheme
 from pqntt.models.pqalu._alu import PqAlu
 from pqntt.rings import Ring
@@ -28,7 +29,7 @@ class PqAluModel(OnCva6):
                 f"pqalu has the moduli and twiddles of ml-kem and ml-dsa built in, so it cannot "
                 f"take {ring.name}"
             )
-        self._level = choice("level", level, LEVELS)
+        self._level = one_of("level", level, LEVELS)
         self._image = f"{scheme}-{level}"
 
     @property
