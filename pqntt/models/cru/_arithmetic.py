@@ -7,14 +7,13 @@ from pqntt.arith._circuits import (
     Value,
     add,
     barrett,
-    barrett_constants,
     dsp_multiplier,
     halve,
     subtract,
 )
 from pqntt.models._data import to_values
 
-UINT32_BITS, UINT64_BITS = 14, 30  # a batch's widest value has 2k + 4 bits, for a q of k
+UINT16_BITS, UINT32_BITS = 15, 31  # of q, in a batch's arrays: a sum takes one bit more
 _TILE = 16  # rows that are transposed together; more of them evict each other from the cache
 
 
@@ -55,12 +54,12 @@ class BatchArithmetic(Arithmetic):
 
     def __init__(self, q: int) -> None:
         super().__init__(q)
-        k, _ = barrett_constants(q)
-        self._type = np.uint32 if k <= UINT32_BITS else np.uint64
+        narrow = q.bit_length() <= UINT16_BITS
+        self._type = np.uint16 if narrow else np.uint32
+        self._product_type = np.uint32 if narrow else np.uint64
         # numpy would convert a Python integer anew in every operation.
-        self._modulus, self._one, self._mu, self._before, self._after = (
-            np.array(x, self._type) for x in (q, 1, (1 << 2 * k + 1) // q, k - 2, k + 3)
-        )
+        self._modulus, self._one = np.array(q, self._type), np.array(1, self._type)
+        self._divisor = np.array(q, self._product_type)
 
     def add(self, a: Value, b: Value) -> Value:
         total = a + b
@@ -78,17 +77,13 @@ class BatchArithmetic(Arithmetic):
         return even
 
     def multiply(self, a: Value, b: Value) -> Value:
-        """Barrett on c without its low k - 2 bits, with mu = 2^(2k + 1) // q.
-
-        Those bits and mu's fraction each take less than 1/2 from c / q: one correction is enough.
-        """
-        c = a * b
-        multiple = c >> self._before
-        multiple *= self._mu
-        multiple >>= self._after
-        multiple *= self._modulus
-        c -= multiple  # [0, 2q)
-        return np.minimum(c, np.subtract(c, self._modulus, out=multiple), out=c)
+        """numpy turns `//` by one number into a vectorized multiply and shift, but not `%`."""
+        c = a.astype(self._product_type)
+        c *= b
+        multiple = c // self._divisor
+        multiple *= self._divisor
+        c -= multiple
+        return c.astype(self._type)
 
     def to_lanes(self, polynomial: Int64Array) -> list[Value]:
         values = np.empty(polynomial.shape[::-1], self._type)
@@ -99,5 +94,5 @@ class BatchArithmetic(Arithmetic):
 
 def arithmetic_for(q: int, runs: int, traced: bool) -> Arithmetic:
     """A trace hands its arrays to the user, who may subtract or multiply them further."""
-    fits = q.bit_length() <= UINT64_BITS
+    fits = q.bit_length() <= UINT32_BITS
     return BatchArithmetic(q) if runs > 1 and fits and not traced else Arithmetic(q)
