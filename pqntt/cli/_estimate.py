@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from pqntt import cost, models, rings
-from pqntt._checks import unknown
+from pqntt._checks import one_of
 from pqntt.cli import _estimate_tables as tables
 from pqntt.cli._options import (
     chosen_model,
@@ -182,7 +182,6 @@ def _supporting(ring: rings.Ring, ops: list[str]) -> list[tuple[Model, list[str]
     known = {model: operations_of(model, None) for model in _takers(ring)}
     offered = dict.fromkeys(op for own in known.values() for op in own)
     for op in ops:
-        if op not in offered:
-            raise unknown(f"operation for {ring.name}", op, offered)
+        one_of(f"operation for {ring.name}", op, offered)
     jobs = [(model, [op for op in own if op in (ops or own)]) for model, own in known.items()]
     return [job for job in jobs if job[1]]

@@ -7,7 +7,7 @@ import click
 
 from pqntt import rings
 from pqntt import vectors as library
-from pqntt._checks import unknown
+from pqntt._checks import one_of
 from pqntt.cli._layout_options import FileOptions, layout_options
 from pqntt.cli._options import (
     chosen_model,
@@ -66,8 +66,7 @@ def vectors(op: str, out: Path, form: str, **arguments: Any) -> None:
       pqntt vectors --ring ml-kem --op twiddles --scale R --file-format coe --out rom
     """
     files, op = FileOptions.take(arguments), op.lower()
-    if op not in _OPS:
-        raise unknown("operation", op, _OPS)
+    one_of("operation", op, _OPS)
     common = {key: arguments.pop(key) for key in ("file_format", "name", "force")}
     optional = {key: arguments.pop(key) for key in (*_FOR_TABLES, *_FOR_CASES)}
     given = {k: v for k, v in optional.items() if v is not None and v is not False and v != ()}

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from pqntt._checks import show, unknown
+from pqntt._checks import one_of, show
 from pqntt.errors import InputTypeError
 from pqntt.models import Model
 
@@ -21,6 +21,5 @@ def operations_of(model: Model, ops: str | Iterable[str] | None) -> list[str]:
         known.insert(known.index("intt") + 1, BOTH_WAYS)
     chosen = known if ops is None else [ops] if isinstance(ops, str) else list(ops)
     for op in chosen:
-        if op not in known:
-            raise unknown(f"{model.name} operation", op, known)
+        one_of(f"{model.name} operation", op, known)
     return chosen

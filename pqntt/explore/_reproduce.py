@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any
 
 from pqntt import models
-from pqntt._checks import unknown
+from pqntt._checks import one_of
 from pqntt.cost import Resources, _published, estimate
 from pqntt.explore import _reproduce_processors as processors
 from pqntt.explore._reproduce_records import Record, record
@@ -18,8 +18,8 @@ def reproduce(paper: str | None = None) -> list[Record]:
     for it), "different" (with the `reason`), or "published" (not reproduced; `ours` is None).
     `ratio` is ours over the paper's.
     """
-    if paper is not None and paper not in _published.PAPERS:
-        raise unknown("paper", paper, _published.PAPERS)
+    if paper is not None:
+        one_of("paper", paper, _published.PAPERS)
     parts = {
         "dam2024": [_cycles, _table_6, processors.table_5, _table_7],
         "kamel2025": [_cycles],

@@ -7,7 +7,7 @@ from numbers import Real
 from typing import Any, Self
 
 from pqntt import rings
-from pqntt._checks import show, unknown
+from pqntt._checks import one_of, show
 from pqntt._tables import Table, number
 from pqntt.errors import InputError, InputTypeError
 from pqntt.explore import _report, _trust
@@ -76,8 +76,7 @@ class Sweep(list[Record]):
         if ring is None and len(names) != 1:
             raise InputError(f"say which ring; the sweep has {', '.join(names) or 'none'}")
         name = names[0] if ring is None else ring if ring in names else rings.ring(ring).name
-        if name not in names:
-            raise unknown("ring of this sweep", name, names)
+        one_of("ring of this sweep", name, names)
         return [record for record in self if record["ring"] == name]
 
     def _tables(self, everything: bool = False) -> list[Table]:
@@ -104,8 +103,7 @@ def checked_limits(limits: Mapping[str, Any]) -> Limits:
     if not isinstance(limits, Mapping):
         raise InputTypeError(f"limits must map names to numbers, not be {show(limits)}")
     for name, value in limits.items():
-        if name not in LIMITS:
-            raise unknown("limit", name, LIMITS)
+        one_of("limit", name, LIMITS)
         if isinstance(value, bool) or not isinstance(value, Real | None):
             raise InputTypeError(f"the limit on {name} must be a number, not {show(value)}")
         if value is not None and (value < 0 or value != value):

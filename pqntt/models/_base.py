@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pqntt._checks import Int64Array, broadcast_shape, flag, one_of, show, unknown
+from pqntt._checks import Int64Array, broadcast_shape, flag, one_of, show
 from pqntt.errors import InputError, InputTypeError, MismatchError
 from pqntt.models._inventory import Inventory
 from pqntt.models._operations import OPERATIONS, Operation
@@ -39,8 +39,7 @@ class Model(ABC):
     @classmethod
     def _check_options(cls, options: dict[str, Any]) -> None:
         for key in options:
-            if key not in cls.option_names:
-                raise unknown(f"{cls.name} option", key, cls.option_names)
+            one_of(f"{cls.name} option", key, cls.option_names)
 
     @property
     @abstractmethod

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any
 
-from pqntt._checks import Int64Array, integer, unknown
+from pqntt._checks import Int64Array, integer, one_of
 from pqntt.errors import InputError
 from pqntt.models import Model
 from pqntt.models._base import MAX_TRACE_BITS
@@ -74,8 +74,7 @@ def choose_cases(
         raise InputError(f"ops must name at least one of {', '.join(known)}")
     seed, cases = integer("seed", seed), []
     for op in chosen:
-        if op not in known:
-            raise unknown("cru operation", op, known)
+        one_of("cru operation", op, known)
         rounds: dict[tuple[int, CruModel], int] = {}
         for model in circuit.models:
             counts = [1, model.capacity, *[model.capacity + 1] * OPERATIONS[op].sums]

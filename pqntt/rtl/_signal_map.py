@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from pqntt._checks import integer, path_of, show, unknown
+from pqntt._checks import integer, one_of, path_of, show, unknown
 from pqntt.errors import InputError
 from pqntt.rtl._lockstep import Tap, lanes_of
 from pqntt.rtl._vcd import Variable
@@ -48,8 +48,7 @@ def load(source: Source) -> SignalMap:
 def _interpret(table: Mapping[str, Any]) -> SignalMap:
     check_version(table.get("format_version", 1), FORMAT_VERSION)
     for key in table:
-        if key not in _KEYS:
-            raise unknown("key of a signal map", key, _KEYS)
+        one_of("key of a signal map", key, _KEYS)
     if not isinstance(table.get("signals"), Mapping) or not table["signals"]:
         raise InputError('a signal map needs [signals], with lines such as "ram0.raddr" = "addr"')
     signals: dict[str, Any] = {}

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from pqntt._checks import unknown
+from pqntt._checks import one_of
 from pqntt.errors import InputError
 from pqntt.vectors._codec import Codec, twos_complement, word_bytes
 from pqntt.vectors._tasks import Array
@@ -37,8 +37,7 @@ class Encoder:
     codec: Codec
 
     def __post_init__(self) -> None:
-        if self.form not in EXTENSIONS:
-            raise unknown("file format", self.form, EXTENSIONS)
+        one_of("file format", self.form, EXTENSIONS)
         if self.form in ("c", "npy") and self.codec.word_bits > 64:
             raise InputError(
                 f"{self.form} files hold words of up to 64 bits, not {self.codec.word_bits}; "

@@ -7,7 +7,7 @@ from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from pqntt._checks import show, unknown
+from pqntt._checks import one_of, show, unknown
 from pqntt.errors import InputError, InputTypeError
 from pqntt.models.cru._model import ram_image
 from pqntt.rings import Ring
@@ -88,8 +88,7 @@ def layouts_for(task: Task, source: Source) -> dict[str, Layout]:
     if not isinstance(source, Mapping) or not all(isinstance(x, Layout) for x in source.values()):
         raise InputTypeError(f"layout must be a Layout, a dict of them or a name: {show(source)}")
     for role in source:
-        if role not in ROLES:
-            raise unknown("role", role, ROLES)
+        one_of("role", role, ROLES)
     return {port.role: source.get(port.role, Layout()) for port in ports}
 
 

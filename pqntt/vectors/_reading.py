@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from pqntt._checks import integers, show, unknown
+from pqntt._checks import integers, one_of, show
 from pqntt.errors import InputError
 from pqntt.vectors import _numbers, _text, _vendor
 from pqntt.vectors._text import LineError, Token
@@ -63,8 +63,8 @@ def parse(data: bytes, radix: str | None, hint: str | None = None, dump: bool = 
     `radix` is that of a bare list; `hint`, a manifest's, serves where it is None. Only a `dump` may
     have x and z values.
     """
-    if radix is not None and radix not in _numbers.RADIXES:
-        raise unknown("radix", radix, _numbers.RADIXES)
+    if radix is not None:
+        one_of("radix", radix, _numbers.RADIXES)
     if data.startswith(b"\x93NUMPY"):
         return _array(_load_npy(data))
     text = _text.decode(data)

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from pqntt._checks import Int64Array, integer, unknown
+from pqntt._checks import Int64Array, integer, one_of
 from pqntt.arith import _audit
 from pqntt.arith._circuits import add, halve, subtract
 from pqntt.arith._reducer import Reducer
@@ -68,8 +68,7 @@ class Task:
     reducer_options: dict[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        if self.op not in (known := (*NAMES, *_instructions.INSTRUCTIONS)):
-            raise unknown("operation", self.op, known)
+        one_of("operation", self.op, (*NAMES, *_instructions.INSTRUCTIONS))
         integer("polynomials", self.terms, 1, MAX_TERMS)
         if self.terms != 1 and not self.sums:
             raise InputError(f"polynomials is the length of dot and matvec; {self.op} has none")

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from pqntt import rings
-from pqntt._checks import flag, integer, show, unknown
+from pqntt._checks import flag, integer, one_of, show
 from pqntt.errors import InputError
 from pqntt.models import Model
 from pqntt.rings._engine import multiply_modulo
@@ -176,8 +176,7 @@ def write_twiddles(
         ("inverse", inverse or INVERSES[0], INVERSES),
         ("first entry", first_entry, FIRST_ENTRIES),
     ):
-        if value not in choices:
-            raise unknown(kind, value, choices)
+        one_of(kind, value, choices)
     _check_name(name)
     values = ring.twiddles() if table == "twiddles" else ring.gammas()
     if inverse == "1/w":
@@ -211,8 +210,7 @@ def _check_name(name: str) -> None:
 
 def _plan(task: Task, stimulus: str, count: int | None) -> tuple[int, dict[int, Case]]:
     """How many cases there are, and the directed ones by their number."""
-    if stimulus not in STIMULI:
-        raise unknown("stimulus", stimulus, STIMULI)
+    one_of("stimulus", stimulus, STIMULI)
     first = task.ports[0]
     if count is not None:
         count = integer("count", count, 1, (1 << MAX_VALUE_BITS) // (first.items * first.size))

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pqntt._checks import show, unknown
+from pqntt._checks import one_of, show
 from pqntt.errors import InputError, InputTypeError
 from pqntt.models._base import Model
 from pqntt.models.cru._butterflies import swap_lanes
@@ -26,8 +26,7 @@ def reordering_view(model: Model, op: str = "ntt") -> list[dict[str, Any]]:
     """
     if not isinstance(model, CruModel):
         raise InputTypeError(f"only a cru model has a reordering unit, not {show(model)}")
-    if op not in ("ntt", "intt"):
-        raise unknown("operation for the reordering view", op, ["ntt", "intt"])
+    one_of("operation for the reordering view", op, ["ntt", "intt"])
     design = model._design
     if design.line_length > MAX_LINE_LENGTH:
         raise InputError(
