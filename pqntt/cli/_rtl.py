@@ -255,11 +255,16 @@ def _lower(ops: tuple[str, ...]) -> list[str] | None:
 @contextmanager
 def _running_tools() -> Iterator[None]:
     """The end of a log keeps its lines, unlike other errors. A tool stops when we are told to."""
-    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # A tool has a session of its own, so a closed terminal tells only us. Under nohup, go on.
+    fatal = [s for s in signal.Signals if s.name in ("SIGTERM", "SIGHUP")]
+    fatal = [s for s in fatal if signal.getsignal(s) is signal.SIG_DFL]
+    for each in fatal:
+        signal.signal(each, signal.default_int_handler)
     try:
         yield
     except ToolError as error:
         click.echo(f"error: {error}", err=True)
         raise click.exceptions.Exit(BAD_INPUT) from None
     finally:
-        signal.signal(signal.SIGTERM, before)
+        for each in fatal:
+            signal.signal(each, signal.SIG_DFL)

@@ -4,15 +4,19 @@ import os
 import shutil
 import signal
 import subprocess
+import time
+from collections.abc import Callable
 from contextlib import suppress
 from numbers import Real
 from pathlib import Path
 
 from pqntt._checks import show
 from pqntt.errors import InputError, ToolError
+from pqntt.rtl import _signals
 from pqntt.rtl._circuit import Circuit
 
 LOG_LINES = 12
+_POLL_SECONDS = 0.01
 _ADVICE = {
     "iverilog": "install Icarus Verilog (apt install iverilog)",
     "vvp": "install Icarus Verilog (apt install iverilog)",
@@ -42,7 +46,7 @@ def verilog(circuit: Circuit) -> str:
 def run(command: list[str], folder: Path, timeout: float, *, check: bool = True) -> str:
     """The tool's log. A failure or a time-out is an error that shows the end of it."""
     name, log_file = Path(command[0]).name, folder / "tool.log"
-    with log_file.open("wb") as file:
+    with log_file.open("wb") as file, _signals.held() as deliver_signals:
         process = subprocess.Popen(
             command,
             cwd=folder,
@@ -51,12 +55,10 @@ def run(command: list[str], folder: Path, timeout: float, *, check: bool = True)
             stderr=subprocess.STDOUT,
             start_new_session=True,
         )
-    try:
-        status = process.wait(timeout)
-    except subprocess.TimeoutExpired:
-        status = None
-    finally:
-        _stop(process)
+        try:
+            status = _wait(process, timeout, deliver_signals)
+        finally:
+            _stop(process)
     log = log_file.read_text(encoding="utf-8", errors="replace")
     if status is None:
         raise failure(f"{name} did not finish in {timeout:g} s; raise the timeout", log)
@@ -68,6 +70,17 @@ def run(command: list[str], folder: Path, timeout: float, *, check: bool = True)
 def failure(cause: str, log: str) -> ToolError:
     lines = [line[:200] for line in log.splitlines() if line.strip()][-LOG_LINES:]
     return ToolError("\n  ".join([cause + (". Its log ends:" if lines else ""), *lines]))
+
+
+def _wait(
+    process: subprocess.Popen[bytes], timeout: float, meanwhile: Callable[[], None]
+) -> int | None:
+    """Its status, or None if it still runs after `timeout` seconds."""
+    deadline = time.monotonic() + timeout
+    while process.poll() is None and time.monotonic() < deadline:
+        meanwhile()
+        time.sleep(_POLL_SECONDS)
+    return process.returncode
 
 
 def _stop(process: subprocess.Popen[bytes]) -> None:

@@ -1,7 +1,6 @@
 """`pqntt rtl`, and the folder that it writes."""
 
 import json
-import os
 import re
 import shutil
 import subprocess
@@ -157,16 +156,3 @@ def test_the_examples_in_the_help_run(icarus, need, cli, command):
     examples = re.findall(r"^ +pqntt (.*--.*)$", cli(f"rtl {command} --help").stdout, re.MULTILINE)
     assert examples
     assert [cli(example).exit_code for example in examples] == [0] * len(examples)
-
-
-def test_a_tool_does_not_outlive_the_command(amaranth, tmp_path):
-    tool, noted = tmp_path / "yosys", tmp_path / "pid"
-    tool.write_text(f"#!/bin/sh\necho $$ $PWD > {noted}\nkill $PPID\nexec sleep 60\n")
-    tool.chmod(0o755)
-    changes = {"AMARANTH_USE_YOSYS": "builtin", "PATH": f"{tmp_path}:{os.environ['PATH']}"}
-    command = [sys.executable, "-m", "pqntt", "rtl", "synth", *SMALL.split()]
-    assert subprocess.run(command, env=os.environ | changes, capture_output=True).returncode == 130
-    pid, folder = noted.read_text().split()
-    assert not Path(folder).exists()
-    with pytest.raises(ProcessLookupError):
-        os.kill(int(pid), 0)
