@@ -50,6 +50,7 @@ def run(command: list[str], folder: Path, timeout: float, *, check: bool = True)
         process = subprocess.Popen(
             command,
             cwd=folder,
+            env=os.environ | {"TMPDIR": str(folder.resolve())},  # a killed tool cannot tidy up
             stdin=subprocess.DEVNULL,
             stdout=file,
             stderr=subprocess.STDOUT,

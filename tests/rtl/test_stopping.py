@@ -20,7 +20,8 @@ def synth(amaranth, tmp_path):
 
     def run(name, handler, then):
         tool = tmp_path / "yosys"
-        tool.write_text(f"#!/bin/sh\necho $$ $PWD > {tmp_path}/pid\nkill -{name} $PPID\n{then}\n")
+        steps = ["#!/bin/sh", f"echo $$ $(mktemp) > {tmp_path}/pid", f"kill -{name} $PPID", then]
+        tool.write_text("\n".join(steps))
         tool.chmod(0o755)
         changes = {"AMARANTH_USE_YOSYS": "builtin", "PATH": f"{tmp_path}:{os.environ['PATH']}"}
         code = (
@@ -45,8 +46,8 @@ def on_sigint():
 )
 def test_a_tool_does_not_outlive_the_command(synth, tmp_path, name, handler):
     assert synth(name, handler, then="exec sleep 60").returncode == 130
-    pid, folder = (tmp_path / "pid").read_text().split()
-    assert not Path(folder).exists()
+    pid, scratch_file = (tmp_path / "pid").read_text().split()
+    assert not Path(scratch_file).parent.exists()
     with pytest.raises(ProcessLookupError):
         os.kill(int(pid), 0)
 
