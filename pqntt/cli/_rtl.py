@@ -28,6 +28,7 @@ from pqntt.errors import InputError, ToolError
 from pqntt.models import Model
 from pqntt.models.cru import CruModel
 from pqntt.rtl._circuit import Circuit
+from pqntt.rtl._signals import STOPPING
 from pqntt.rtl._verify import SIMULATORS
 
 _AMOUNTS = {"luts": "LUT", "ffs": "FF", "brams": "BRAM", "dsps": "DSP", "ens": "ENS"}
@@ -256,8 +257,7 @@ def _lower(ops: tuple[str, ...]) -> list[str] | None:
 def _running_tools() -> Iterator[None]:
     """The end of a log keeps its lines, unlike other errors. A tool stops when we are told to."""
     # A tool has a session of its own, so a closed terminal tells only us. Under nohup, go on.
-    fatal = [s for s in signal.Signals if s.name in ("SIGTERM", "SIGHUP")]
-    fatal = [s for s in fatal if signal.getsignal(s) is signal.SIG_DFL]
+    fatal = [s for s in STOPPING if signal.getsignal(s) is signal.SIG_DFL]
     for each in fatal:
         signal.signal(each, signal.default_int_handler)
     try:

@@ -11,7 +11,7 @@ from contextlib import ExitStack, contextmanager
 from functools import partial
 from types import FrameType
 
-_STOPPING = [s for s in signal.Signals if s.name in ("SIGINT", "SIGTERM", "SIGHUP")]
+STOPPING = [s for s in signal.Signals if s.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 
 
 @contextmanager
@@ -29,7 +29,7 @@ def held() -> Iterator[Callable[[], None]]:
     with ExitStack() as stack:
         stack.callback(deliver)
         if threading.current_thread() is threading.main_thread():  # no other runs handlers
-            for number in _STOPPING:
+            for number in STOPPING:
                 if callable(handler := signal.getsignal(number)):
                     stack.callback(signal.signal, number, handler)
                     signal.signal(number, partial(note, handler))
