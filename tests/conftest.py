@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 
 from pqntt.cli import main
 
@@ -13,6 +13,7 @@ settings.register_profile(
     "seeded",
     derandomize=True,
     database=None,
+    phases=[Phase.explicit, Phase.generate],  # shrinking a slow failure can take minutes
     deadline=None,
     max_examples=40,
     suppress_health_check=list(HealthCheck),

@@ -45,6 +45,12 @@ def commands(page):
     return [line for line in lines if not re.match(ELSEWHERE, line)]
 
 
+def printed(page):
+    """A text block just after a shell block is the start of its last command's output."""
+    blocks = re.findall(r"([^\n]*)\n```\n\n```text\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
+    return dict(blocks)
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("page", list(filter(commands, PAGES)), ids=lambda page: page.stem)
 def test_the_commands_run(page, need, tmp_path):
@@ -55,4 +61,6 @@ def test_the_commands_run(page, need, tmp_path):
         done = subprocess.run(
             line, shell=True, cwd=tmp_path, env=os.environ | {"PATH": path}, capture_output=True
         )
-        assert done.returncode == 0, (line, done.stderr.decode())
+        assert done.returncode == line.endswith("# fails"), (line, done.stderr.decode())
+        if shown := printed(page).get(line):
+            assert shown.split() == done.stdout.decode().split()[: len(shown.split())], line

@@ -25,11 +25,20 @@ module pqntt_dut #(
   wire [7:0] distance = 8'd128 >> layer;
   wire [7:0] group = count >> (3'd7 - layer);
   wire [7:0] upper = count + group * distance;
+  wire [7:0] lower = upper + distance;
   wire [7:0] entry = (8'd1 << layer) + group;
   wire [23:0] u = {12'd0, f[upper]};
-  wire [23:0] t = ({12'd0, zetas[entry[6:0]]} * {12'd0, f[upper+distance]}) % Q;
+  wire [23:0] t = ({12'd0, zetas[entry[6:0]]} * {12'd0, f[lower]}) % Q;
   wire [23:0] sum = u + t >= Q ? u + t - Q : u + t;
   wire [23:0] difference = u >= t ? u - t : u + Q - t;
+
+  wire running = state == RUN;
+
+  initial
+    if ($test$plusargs("vcd")) begin
+      $dumpfile("run.vcd");
+      $dumpvars(0, clk, running, upper, lower, sum, difference);
+    end
 
   assign a_ready = state == LOAD;
   assign out_valid = state == UNLOAD;
@@ -40,9 +49,9 @@ module pqntt_dut #(
       state <= LOAD;
       count <= 0;
       layer <= 0;
-    end else if (state == RUN) begin
+    end else if (running) begin
       f[upper] <= sum[11:0];
-      f[upper+distance] <= difference[11:0];
+      f[lower] <= difference[11:0];
       count <= count == 127 ? 0 : count + 1;
       if (count == 127) layer <= layer == 6 ? 0 : layer + 1;
       if (count == 127 && layer == 6) state <= UNLOAD;

@@ -16,6 +16,7 @@ from pqntt.vectors.layouts.orders import NAMES
 from pqntt.vectors.layouts.sources import FIELDS, PRESETS, Source, codecs_for, layouts_for
 from pqntt.vectors.reading.loading import PortFiles, idle_notes, load_operand
 from pqntt.vectors.reading.request import Told
+from pqntt.vectors.roms import ARRANGEMENTS, FIRST_ENTRIES, INVERSES
 from pqntt.vectors.tasks import OUTPUT, ROLES, Task
 
 _LAYOUT_HELP = {
@@ -119,14 +120,17 @@ class FileOptions:
                 keys[role][key] = _PARSERS.get(key, str)(text)
         return {role: Told(**own) for role, own in keys.items()}
 
-    def read_operands(self, task: Task, files: Sequence[Sequence[Path]]) -> list[PortFiles]:
-        """For a command that reads no dump."""
+    def read_operands(
+        self, task: Task, files: Sequence[Sequence[Path]], all_apply: bool = False
+    ) -> list[PortFiles]:
+        """For a command that reads no dump. With `all_apply`, it still uses the dump's layout."""
         layouts, told = self.changed(layouts_for(task, self.source)), self.told
         pairs = zip(files, codecs_for(task, layouts), strict=False)
         loaded = [load_operand(paths, codec, told[codec.port.role]) for paths, codec in pairs]
         for text in *(text for each in loaded for text in each.notes), *idle_notes(told, loaded):
             note(text)
-        self.note_idle({port.role: layouts[port.role] for port in task.ports[:-1]})
+        ports = task.ports if all_apply else task.ports[:-1]
+        self.note_idle({port.role: layouts[port.role] for port in ports})
         return loaded
 
 
@@ -140,6 +144,25 @@ def operand_options(first_help: str) -> Callable[[Command], Command]:
         files_option("--input-b", help="The second operand."),
         files_option("--input-c", help="The third operand."),
     )
+
+
+TABLE_KEYS = ("inverse", "first_entry", "arrangement", "lanes")
+table_options = together(
+    click.option(
+        "--inverse", type=click.Choice([*INVERSES, "none"]), help="For a table: this in place of w."
+    ),
+    click.option("--first-entry", type=click.Choice(FIRST_ENTRIES), help="For a table: entry 0."),
+    click.option(
+        "--arrangement", type=click.Choice(ARRANGEMENTS), help="Of twiddles.  [default: entries]"
+    ),
+    click.option("--lanes", type=int, help="For a table by stages: its butterflies side by side."),
+)
+
+
+def table_settings(arguments: dict[str, Any]) -> dict[str, Any]:
+    """Removes `table_options` from `arguments`, and returns those that are given."""
+    given = {key: value for key in TABLE_KEYS if (value := arguments.pop(key)) is not None}
+    return {key: None if value == "none" else value for key, value in given.items()}
 
 
 def files_option(*names: str, help: str) -> Callable[[Command], Command]:

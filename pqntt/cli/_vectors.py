@@ -10,11 +10,14 @@ from pqntt import rings
 from pqntt import vectors as library
 from pqntt._checks import one_of
 from pqntt.cli._layout_options import (
+    TABLE_KEYS,
     FileOptions,
     given_operands,
     layout_options,
     note,
     operand_options,
+    table_options,
+    table_settings,
 )
 from pqntt.cli._options import (
     chosen_model,
@@ -29,13 +32,12 @@ from pqntt.errors import InputError
 from pqntt.vectors import Layout
 from pqntt.vectors.instructions import INSTRUCTIONS
 from pqntt.vectors.layouts.sources import FIELDS, layouts_for, table_layout
+from pqntt.vectors.roms import TABLES
 from pqntt.vectors.stimulus.plans import STIMULI
 from pqntt.vectors.tasks import NAMES, OUTPUT, Array, Task
 from pqntt.vectors.writing.formats import EXTENSIONS
-from pqntt.vectors.writing.tables import FIRST_ENTRIES, INVERSES, TABLES
 
 _OPS = (*NAMES, *TABLES, *INSTRUCTIONS)
-_FOR_TABLES = ("inverse", "first_entry")
 _FOR_CASES = (
     *("count", "seed", "stimulus", "polynomials", "reducer"),
     *("after_layers", "signals", "set", "testbench", "congruent", "reference_code"),
@@ -60,8 +62,7 @@ _FOR_CASES = (
 @click.option("--testbench", is_flag=True, help="Also write a SystemVerilog testbench.")
 @click.option("--congruent", is_flag=True, help="Let any result pass that is right modulo q.")
 @click.option("--reference-code", is_flag=True, help="Expect the reference C's own integers.")
-@click.option("--inverse", type=click.Choice(INVERSES), help="For a table: this in place of w.")
-@click.option("--first-entry", type=click.Choice(FIRST_ENTRIES), help="For a table: entry 0.")
+@table_options
 @click.option(
     "--file-format", type=click.Choice(list(EXTENSIONS)), default="hex", show_default=True
 )
@@ -85,10 +86,11 @@ def vectors(op: str, out: Path, form: str, **arguments: Any) -> None:
     common = {key: arguments.pop(key) for key in ("file_format", "name", "force")}
     if common["name"] is None:
         del common["name"]
-    optional = {key: arguments.pop(key) for key in (*_FOR_TABLES, *_FOR_CASES)}
+    optional = {key: arguments.pop(key) for key in _FOR_CASES}
     given = {k: v for k, v in optional.items() if v is not None and v is not False and v != ()}
+    given |= table_settings(arguments)
     ring = one_ring(arguments, rings.ring(INSTRUCTIONS[op][1].ring) if op in INSTRUCTIONS else None)
-    if stray := [key for key in given if key not in (_FOR_TABLES if op in TABLES else _FOR_CASES)]:
+    if stray := [key for key in given if key not in (TABLE_KEYS if op in TABLES else _FOR_CASES)]:
         flag = stray[0].removesuffix("_a").replace("_", "-")
         raise InputError(f"--{flag} does not go with {op}")
     inputs = [given.pop(key, ()) for key in ("input_a", "input_b", "input_c")]

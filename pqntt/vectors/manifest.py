@@ -13,7 +13,8 @@ from pqntt.errors import InputError
 from pqntt.vectors.layouts.codec import Codec
 from pqntt.vectors.layouts.layout import Layout
 from pqntt.vectors.layouts.sources import with_keys
-from pqntt.vectors.tasks import Task
+from pqntt.vectors.roms import TABLES, Rom
+from pqntt.vectors.tasks import OUTPUT, Task
 
 NAME = "manifest.json"
 FORMAT_VERSION = 1
@@ -60,8 +61,12 @@ def _interpret(data: dict[str, Any], folder: Path) -> Manifest:
     ring = rings.Ring(*(data["ring"][key] for key in ("n", "q", "root", "layers", "cyclic")))
     if data["ring"]["name"] in rings.names() and rings.ring(data["ring"]["name"]) == ring:
         ring = rings.ring(data["ring"]["name"])
-    if "seed" not in data:
-        raise InputError("it describes a table, which has no operands to check a dump against")
+    if data["op"] in TABLES:
+        form = (data["inverse"], data["first_entry"], data.get("arrangement", "entries"))
+        table = Task(ring, data["op"], rom=Rom(data["op"], *form, data.get("lanes", 1)))
+        return Manifest(
+            table, {OUTPUT: with_keys(Layout(), data["layouts"][OUTPUT])}, [], {}, False
+        )
     job = (data[key] for key in ("op", "polynomials", "reducer", "reducer_options"))
     task = replace(Task(ring, *job), reference_code=data.get("reference_code", False))
     operands = []

@@ -17,6 +17,7 @@ from pqntt.models.operations import OPERATIONS
 from pqntt.rings import ReferenceCode, Ring
 from pqntt.rings.engine import multiply_modulo
 from pqntt.vectors import instructions
+from pqntt.vectors.roms import TABLES, Rom
 
 Array: TypeAlias = NDArray[Any]  # int64, or Python integers where a reducer's need more
 
@@ -69,7 +70,7 @@ def case_count(counts: Sequence[int]) -> int:
     if any(count not in (1, max(counts)) for count in counts):
         listed = " and ".join(map(str, counts))
         raise InputError(f"the operands must have as many cases, or just one, but have {listed}")
-    return max(counts)
+    return max(counts, default=1)
 
 
 @dataclass(frozen=True)
@@ -82,9 +83,17 @@ class Task:
     reducer: str | None = None
     reducer_options: dict[str, Any] = field(default_factory=dict)
     reference_code: bool = False  # the very integers of the reference C, in place of residues
+    after_layer: int | None = None  # the result is the values after so many layers
+    rom: Rom | None = None  # for a table, which has no operands
 
     def __post_init__(self) -> None:
-        one_of("operation", self.op, (*NAMES, *instructions.INSTRUCTIONS))
+        one_of("operation", self.op, (*NAMES, *TABLES, *instructions.INSTRUCTIONS))
+        if (self.op in TABLES) != (self.rom is not None):
+            raise InputError(f"{self.op} is a table: see write_twiddles and check_twiddles")
+        if self.after_layer is not None:
+            if self.op not in ("ntt", "intt") or self.reference_code:
+                raise InputError("after_layer is for ntt and intt, without the reference code")
+            integer("after_layer", self.after_layer, 1, max(self.ring.layers, 1))
         integer("polynomials", self.terms, 1, MAX_TERMS)
         if self.terms != 1 and not self.sums:
             raise InputError(f"polynomials is the length of dot and matvec; {self.op} has none")
@@ -117,6 +126,8 @@ class Task:
     @cached_property
     def ports(self) -> list[Port]:
         """The operands in order, then the result."""
+        if self.rom:
+            return [Port(OUTPUT, len(self.rom.values(self.ring)))]
         if self.op == "reduce":
             outputs = auditing.output_range(self.circuit)
             return [Port("a", 1, span=self.circuit.inputs), Port(OUTPUT, 1, span=outputs)]
@@ -143,6 +154,11 @@ class Task:
             raise InputError(f"{self.op} takes the operands {roles}, but {count} are given")
 
     def expected(self, operands: Sequence[Array]) -> Array:
+        if self.rom:
+            return self.rom.values(self.ring)[None, None]
+        if self.after_layer:
+            layers = self.ring.ntt_layers if self.op == "ntt" else self.ring.intt_layers
+            return np.asarray(layers(operands[0])[self.after_layer - 1])
         if self.op == "reduce":
             return np.asarray(self.circuit(operands[0]))
         if self.op in instructions.INSTRUCTIONS:

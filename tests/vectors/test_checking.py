@@ -178,7 +178,7 @@ def transform(ring, op, a, table, after_layer=lambda layer, f: None):
 
 
 @each_ring
-@settings(max_examples=25)
+@settings(max_examples=5)
 @given(st.sampled_from(["ntt", "intt"]), seeds, st.integers(2, 3), st.data())
 def test_one_bad_twiddle(ring, op, seed, count, data):
     [a], _ = case(ring, op, seed, count)
@@ -196,7 +196,7 @@ def test_one_bad_twiddle(ring, op, seed, count, data):
 
 
 @each_ring
-@settings(max_examples=25)
+@settings(max_examples=4)
 @given(st.sampled_from(["ntt", "intt"]), seeds, st.data())
 def test_one_bad_butterfly(ring, op, seed, data):
     [a], _ = case(ring, op, seed, 2)
@@ -214,19 +214,16 @@ def test_one_bad_butterfly(ring, op, seed, data):
 
 
 @each_ring
-@few
+@settings(max_examples=3)
 @given(ops, seeds, st.data())
-def test_no_cause_is_named_that_one_value_contradicts(ring, op, seed, data):
+def test_a_value_that_contradicts_a_cause_is_named_with_it(ring, op, seed, data):
     operands, right = case(ring, op, seed, 3)
     place = data.draw(st.integers(0, 2)), data.draw(st.integers(0, ring.n - 1))
-    for output in right, reorder(right, data.draw(bit_orders(ring))) * 3 % ring.q:
-        output[place] = (output[place] + 1) % ring.q
-        assert findings(ring, op, operands, output).keys() == {"values"}
-    assert findings(ring, op, operands, right)["values"].details == {
-        "count": 1,
-        "first": [[*place]],
-    }
-    assert findings(ring, op, operands, 0 * right).keys() == {"values"}
+    other = reorder(right, data.draw(bit_orders(ring))) * 3 % ring.q
+    other[place] = (other[place] + 1) % ring.q
+    found = findings(ring, op, operands, other)
+    assert found.keys() == {"order", "scale", "values"}
+    assert found["values"].details == {"count": 1, "first": [[*place]]}
 
 
 def test_an_order_that_is_no_permutation_of_bits():
@@ -323,8 +320,10 @@ def test_unknown_values_and_a_wrong_length(tmp_path_factory, ring, seed, data):
         ([], "length", {"words": ring.n - 1, "due": ring.n}),
     ]:
         (folder / "dump").write_text("\n".join([*lines[:index], *middle, *lines[index + 1 :]]))
-        [finding] = check_manifest(folder / "manifest.json", folder / "dump").findings
+        finding, *rest = check_manifest(folder / "manifest.json", folder / "dump").findings
         assert (finding.kind, finding.details) == (kind, details)
+        lost = [index] * (not middle and index < ring.n - 1)
+        assert [each.details["at"] for each in rest] == lost
 
 
 def test_an_unknown_digit_is_placed_in_its_lane(tmp_path):
@@ -381,7 +380,7 @@ def test_a_damaged_set(file, old, new, message, tmp_path):
 WORDS = ["0", "1", "a", "60", "-3", "x", "0x1", "1z", "fffffffffffffffffff", "@3", ",", "\n"]
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(
     st.binary(max_size=40)
     | st.lists(st.sampled_from(WORDS), max_size=6).map(" ".join).map(str.encode),

@@ -15,20 +15,32 @@ from pqntt.rtl._flow._vcd_variables import Variable, indexed
 
 FORMAT_VERSION = 1
 MAX_DELAY = 1 << 16
-_KEYS = ("format_version", "scope", "clock", "start", "delay", "lane_bits", "signals")
+_KEYS = ("format_version", "scope", "clock", "start", "delay", "lane_bits", "signals", "writes")
+MAX_PORTS = 256
 _VERILATOR_SCOPES = ("TOP.", "$rootio.")  # it puts the design, or its ports, into one of these
 
 Source = Mapping[str, Any] | str | os.PathLike[str]
 
 
 @dataclass(frozen=True)
+class WriteNames:
+    """One write port of a memory."""
+
+    enable: str  # one bit, or several joined by &; with ! if it is active low
+    address: str
+    data: str
+    bank: int | None
+
+
+@dataclass(frozen=True)
 class SignalMap:
     signals: dict[str, str]
     clock: str
-    start: str  # each rise of it begins an execution ...
+    start: str | None  # each rise of it begins an execution ...
     delay: int  # ... whose first operand read is so many clocks later
     scope: str
     lane_bits: int | None  # None: a word's width over its lanes
+    writes: tuple[WriteNames, ...] = ()  # in place of `signals`, for a check with no model
 
 
 def load(source: Source) -> SignalMap:
@@ -47,25 +59,51 @@ def _interpret(table: Mapping[str, Any]) -> SignalMap:
     check_version(table.get("format_version", 1), FORMAT_VERSION)
     for key in table:
         one_of("key of a signal map", key, _KEYS)
-    if not isinstance(table.get("signals"), Mapping) or not table["signals"]:
-        raise InputError('a signal map needs [signals], with lines such as "ram0.raddr" = "addr"')
+    writes = _write_ports(table["writes"]) if "writes" in table else ()
+    if writes and "signals" in table:
+        raise InputError("a signal map has either [signals], for a model, or [[writes]], not both")
+    if not writes and (not isinstance(table.get("signals"), Mapping) or not table["signals"]):
+        raise InputError(
+            'a signal map needs [signals], with lines such as "ram0.raddr" = "addr", or [[writes]]'
+        )
     signals: dict[str, Any] = {}
-    for name, value in table["signals"].items():  # ram0.raddr without quotes is a table in TOML
+    for name, value in table.get("signals", {}).items():  # an unquoted ram0.raddr is a table
         inner = value.items() if isinstance(value, Mapping) else [(None, value)]
         signals |= {f"{name}.{key}" if key else str(name): wire for key, wire in inner}
     names: dict[str, Any] = {key: table.get(key) for key in ("clock", "start")}
     names["scope"] = table.get("scope", "")
     for key, value in (*names.items(), *signals.items()):
-        if not isinstance(value, str):
-            found = "is missing" if value is None else f"is {show(value)}"
-            raise InputError(f"{key} must be a name in the waveform, but {found}")
+        if not (writes and key == "start" and value is None):
+            _name(key, value)
     lane_bits = table.get("lane_bits")
     return SignalMap(
         signals,
         delay=integer("delay", table.get("delay", 0), 0, MAX_DELAY),
         lane_bits=None if lane_bits is None else integer("lane_bits", lane_bits, 1, 64),
+        writes=writes,
         **names,
     )
+
+
+def _name(key: str, value: Any) -> str:
+    if not isinstance(value, str):
+        found = "is missing" if value is None else f"is {show(value)}"
+        raise InputError(f"{key} must be a name in the waveform, but {found}")
+    return value
+
+
+def _write_ports(tables: Any) -> tuple[WriteNames, ...]:
+    if not isinstance(tables, list | tuple) or not all(isinstance(t, Mapping) for t in tables):
+        raise InputError("each write port is a table of its own, headed [[writes]] in two brackets")
+    integer("the number of [[writes]]", len(tables), 1, MAX_PORTS)
+    ports, wires = [], ("enable", "address", "data")
+    for number, table in enumerate(tables, start=1):
+        for key in table:
+            one_of("key of [[writes]]", key, (*wires, "bank"))
+        enable, address, data = (_name(f"{k} of write port {number}", table.get(k)) for k in wires)
+        bank = None if "bank" not in table else integer("bank", table["bank"], 0, 63)
+        ports.append(WriteNames(enable, address, data, bank))
+    return tuple(ports)
 
 
 class Wiring:
@@ -77,13 +115,20 @@ class Wiring:
         self._names, self._variables = names, variables
         self.sampled: list[Variable] = []
         clock, low, bits = self._find(names.clock)
-        self.start = self._tap("start", names.start)
         piece = next(each for each in clock.pieces if each.low <= low < each.low + each.bits)
-        for key, width in (("clock", max(bits, piece.bits)), ("start", self.start.bits)):
-            if width != 1:
-                raise InputError(f"{key} must be one bit, but {getattr(names, key)} has {width}")
+        if (width := max(bits, piece.bits)) != 1:
+            raise InputError(f"clock must be one bit, but {names.clock} has {width}")
+        self.start = None if names.start is None else self.bit("start", names.start)
         self.clock = piece.code
         self.taps = {name: self._taps(signals, name, wire) for name, wire in names.signals.items()}
+
+    def bit(self, key: str, wire: str) -> Tap:
+        if (tap := self._tap(key, wire)).bits != 1:
+            raise InputError(f"{key} must be one bit, but {wire} has {tap.bits}")
+        return tap
+
+    def tap(self, wire: str) -> Tap:
+        return self._tap(wire, wire)
 
     def _taps(self, signals: Mapping[str, int], signal: str, wire: str) -> list[Tap]:
         lanes = lanes_of(signals, signal)

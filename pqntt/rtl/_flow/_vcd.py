@@ -3,6 +3,7 @@
 pyvcd's reader refuses names that Verilator writes, and takes ten times as long.
 """
 
+import re
 from collections.abc import Container, Iterator, Sequence
 from typing import BinaryIO, NamedTuple
 
@@ -36,10 +37,14 @@ class Waveform:
 
     def __init__(self, file: BinaryIO) -> None:
         self._tokens, declarations = _tokens(file), Declarations()
+        self.timescale = ""  # such as "10 ps"
         for token in self._tokens:
             if not token.startswith(b"$"):
                 raise InputError(f"this is not a VCD file: {_show(token)} where a $keyword is due")
-            declarations.add(token, [word.decode("utf-8", "replace") for word in self._section()])
+            words = [word.decode("utf-8", "replace") for word in self._section()]
+            declarations.add(token, words)
+            if token == b"$timescale":
+                self.timescale = " ".join(re.findall("[0-9]+|[a-z]+", "".join(words))[:2])
             if token == b"$enddefinitions":
                 self.variables = declarations.variables()
                 return
@@ -58,6 +63,24 @@ class Waveform:
 
         Changes at the time of an edge belong to the next clock, in whatever order they are listed.
         """
+        timed = self._timed_samples(clock, wanted)
+        return (each if isinstance(each, Gap) else each[1] for each in timed)
+
+    def edges(
+        self, clock: bytes, wanted: Sequence[Variable]
+    ) -> Iterator[tuple[int, list[Bits]] | Gap]:
+        """The samples at the edges alone, each with its time."""
+        for each in self._timed_samples(clock, wanted):
+            if isinstance(each, Gap):
+                yield each
+            elif each[0] is not None:
+                if not re.fullmatch(b"#[0-9]{1,30}", each[0]):
+                    raise InputError(f"{_show(each[0])} is not a time")
+                yield int(each[0][1:]), each[1]
+
+    def _timed_samples(
+        self, clock: bytes, wanted: Sequence[Variable]
+    ) -> Iterator[tuple[bytes | None, list[Bits]] | Gap]:
         state = {piece.code: b"x" for variable in wanted for piece in variable.pieces}
         state[clock] = b"x"
         off, unsampled = None, False
@@ -70,13 +93,13 @@ class Waveform:
             elif not off:
                 rises = changes.get(clock) in _HIGH and state[clock] not in _HIGH
                 if rises:
-                    yield [_value(variable, state) for variable in wanted]
+                    yield time, [_value(variable, state) for variable in wanted]
                 unsampled = not rises
             state.update(changes)
         if off:
             yield Gap(off, None)
         elif unsampled:
-            yield [_value(variable, state) for variable in wanted]
+            yield None, [_value(variable, state) for variable in wanted]
 
     def _steps(self, codes: Container[bytes]) -> Iterator[tuple[bytes, bytes, dict[bytes, bytes]]]:
         """(time, section, changes to these codes). `$dumpoff` and `$dumpon` are steps apart."""

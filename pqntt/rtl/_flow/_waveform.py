@@ -35,6 +35,8 @@ def check_vcd(
     of a run is an `InputError`.
     """
     path, names = path_of("vcd", vcd), _signal_map.load(signals)
+    if names.writes:
+        raise InputError("a signal map with [[writes]] needs no model: call check_writes")
     cases = _cases(model, op, operands)
     first = next(cases)
     try:
@@ -42,8 +44,9 @@ def check_vcd(
             waveform = Waveform(file)
             wiring = _signal_map.Wiring(names, waveform.variables, first.trace().signals)
             samples = waveform.samples(wiring.clock, wiring.sampled)
+            assert wiring.start
             clocks = _Clocks(samples, wiring.start, names.delay)
-            return _compare(chain([first], cases), clocks, wiring.taps, names.start)
+            return _compare(chain([first], cases), clocks, wiring.taps, str(names.start))
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
 

@@ -17,6 +17,7 @@ from pqntt.vectors.layouts.sources import Source
 from pqntt.vectors.manifest import load_manifest
 from pqntt.vectors.reading.loading import Files, load_operand
 from pqntt.vectors.reading.request import Told
+from pqntt.vectors.roms import Rom
 from pqntt.vectors.tasks import OUTPUT, ROLES, Array, Port, Task
 
 
@@ -30,12 +31,14 @@ def check(
     reducer: str | None = None,
     reducer_options: dict[str, Any] | None = None,
     reference_code: bool = False,
+    after_layer: int | None = None,
 ) -> Report:
     """Say whether `output` is the result of `op` on the operands, and if not, why.
 
     Arrays hold one number for each value, case after case; for dot and matvec, an operand's last
     axes are (l, n). A layout's order, scale and encoding apply. With `congruent`, any
     representative modulo q matches; with `reference_code`, only those of `ReferenceCode`.
+    With `after_layer`, the output is the values after so many layers of ntt or intt.
 
     >>> ring, a = rings.ring("ml-kem"), range(256)
     >>> report = check(ring, "ntt", a, output=ring.ntt(a, order="natural") * 2285 % 3329)
@@ -43,6 +46,7 @@ def check(
     [('order', '--order output=natural'), ('scale', '--scale output=R')]
     """
     task = Task(rings.ring(ring), op, 1, reducer, dict(reducer_options or {}), reference_code)
+    task = replace(task, after_layer=after_layer)
     task.check_operand_count(len(operands))
     arrays = [integers(port.role, x) for port, x in zip(task.ports, operands, strict=False)]
     if task.sums and arrays[0].ndim > 1:
@@ -66,6 +70,7 @@ def check_files(
     column: str | Mapping[str, str] | None = None,
     address_column: str | Mapping[str, str] | None = None,
     valid_column: str | Mapping[str, str] | None = None,
+    after_layer: int | None = None,
 ) -> Report:
     """`check` on files: a path for each operand and the dump, or a list of them for banks.
 
@@ -73,7 +78,7 @@ def check_files(
     `polynomials`, the length of dot and matvec, by default follows from the files' lengths.
     """
     task = Task(rings.ring(ring), op, 1, reducer, dict(reducer_options or {}), reference_code)
-    task = task if polynomials is None else replace(task, terms=polynomials)
+    task = replace(task, terms=1 if polynomials is None else polynomials, after_layer=after_layer)
     told = _by_role(
         radix=radix,
         words=words,
@@ -95,6 +100,7 @@ def check_manifest(
     column: str | None = None,
     address_column: str | None = None,
     valid_column: str | None = None,
+    after_layer: int | None = None,
 ) -> Report:
     """`check` a dump against a set that `write` made. The other arguments are the dump's."""
     found = load_manifest(path_of("manifest", manifest))
@@ -106,7 +112,7 @@ def check_manifest(
         valid_column=valid_column,
     )
     return compare_files(
-        found.task,
+        replace(found.task, after_layer=after_layer),
         found.operands,
         output,
         found.layouts | ({OUTPUT: layout} if layout else {}),
@@ -114,6 +120,27 @@ def check_manifest(
         {OUTPUT: told},
         labels=found.labels,
     )
+
+
+def check_twiddles(
+    output: Files,
+    ring: str | rings.Ring,
+    *,
+    table: str = "twiddles",
+    inverse: str | None = None,
+    first_entry: str = "keep",
+    arrangement: str = "entries",
+    lanes: int = 1,
+    layout: Source = None,
+    congruent: bool = False,
+    radix: str | None = None,
+    words: range | None = None,
+    column: str | None = None,
+) -> Report:
+    """`check` a ROM's file against the table that `write_twiddles` gives for these arguments."""
+    task = Task(rings.ring(ring), table, rom=Rom(table, inverse, first_entry, arrangement, lanes))
+    told = {OUTPUT: Told(radix=radix, words=words, column=column)}
+    return compare_files(task, [], output, layout, congruent, told)
 
 
 def read(

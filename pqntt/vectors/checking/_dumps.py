@@ -3,17 +3,25 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
 
 from pqntt.errors import InputError
-from pqntt.vectors.diagnosis.comparison import Comparison
+from pqntt.vectors.diagnosis.comparison import Comparison, flat_span
 from pqntt.vectors.diagnosis.findings import Finding
 from pqntt.vectors.layouts.codec import Codec
+from pqntt.vectors.layouts.sources import table_task
 from pqntt.vectors.reading.loading import PortFiles, reread
 from pqntt.vectors.reading.request import Told
-from pqntt.vectors.tasks import OUTPUT
+from pqntt.vectors.tasks import OUTPUT, Array
 
 _MOST_WINDOWS = 64
 _RADIX_NAMES = {"dec": "decimal", "bin": "binary"}
+_OF_LAYOUTS = ("scale", "order", "unreduced", "root")
+
+_Reading: TypeAlias = tuple[str, tuple[str, ...], list[Finding]]  # what, its options, what is left
 
 
 def dump_findings(comparison: Comparison, dump: PortFiles, told: Told) -> list[Finding]:
@@ -60,15 +68,42 @@ def _findings(comparison: Comparison, dump: PortFiles) -> list[Finding]:
     if all(len(bank) == len(odd) > 0 for bank in dump.banks):
         for cause, options, rest in _other_readings(comparison, dump, due):
             return [Finding("length", f"{message}: {cause}", options, details), *rest]
+        if slipped := _slips(comparison, dump):
+            return [Finding("length", message, details=details), *slipped]
         first = replace(_against(comparison, dump), cases=dump.items)
         if 0 < first.cases < comparison.cases and first.matches():
             message += f"; the first {first.cases} of the {comparison.cases} cases are right"
     return [Finding("length", message, details=details)]
 
 
-def _other_readings(
-    comparison: Comparison, dump: PortFiles, due: int
-) -> Iterator[tuple[str, tuple[str, ...], list[Finding]]]:
+def _slips(comparison: Comparison, dump: PortFiles) -> list[Finding]:
+    """Words that are lost or doubled, in a dump that is one stream."""
+    codec, bank, per_word = dump.codec, dump.banks[0], dump.codec.layout.per_word
+    if len(dump.banks) > 1 or codec.as_bytes:
+        return []
+
+    def flat(span: range) -> tuple[Array, NDArray[np.bool_]]:
+        words, part = flat_span(span, per_word)
+        numbers, unknown = dump.stream(words)
+        return numbers[part], unknown[part]
+
+    return _against(comparison, dump).slips(flat, len(bank) * per_word)
+
+
+def _other_tables(comparison: Comparison, dump: PortFiles) -> Iterator[_Reading]:
+    task, layout = comparison.task, dump.codec.layout
+    size = len(dump.banks[0]) * layout.banks * layout.per_word
+    for rom in task.rom.others(task.ring) if task.rom else ():
+        with suppress(InputError):
+            other, applied = table_task(task.ring, rom, layout)
+            if task.rom and other.ports[-1].size == size:
+                files = replace(dump, codec=Codec(applied, task.ring, other.ports[-1]))
+                rest = _explained(replace(comparison, task=other), files)
+                if rest is not None and all(finding.kind in _OF_LAYOUTS for finding in rest):
+                    yield f"it holds {rom}", task.rom.options(rom), rest
+
+
+def _other_readings(comparison: Comparison, dump: PortFiles, due: int) -> Iterator[_Reading]:
     """Ways in which the files would have the right length, each with what is then left amiss."""
     codec, bank = dump.codec, dump.banks[0]
     for start in range(0, len(bank) - due + 1, codec.item_words)[:_MOST_WINDOWS]:
@@ -77,6 +112,7 @@ def _other_readings(
             span = f"{address}:{address + due}"
             yield f"the result is in words {span}", (f"--words {OUTPUT}={span}",), []
 
+    yield from _other_tables(comparison, dump)
     if not codec.packed and bank.words.form == "hex":
         with suppress(InputError):
             layout = replace(codec.layout, packing="bytes")

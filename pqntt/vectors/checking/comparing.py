@@ -11,7 +11,7 @@ from pqntt.vectors.checking._dumps import dump_findings
 from pqntt.vectors.diagnosis.comparison import Comparison
 from pqntt.vectors.diagnosis.findings import Finding, Report
 from pqntt.vectors.layouts.codec import Codec, narrowed
-from pqntt.vectors.layouts.sources import Source, codecs_for
+from pqntt.vectors.layouts.sources import Source, codecs_for, table_layout, table_task
 from pqntt.vectors.reading.loading import Files, PortFiles, idle_notes, load
 from pqntt.vectors.reading.request import Told
 from pqntt.vectors.tasks import OUTPUT, Array, Task, case_count
@@ -27,15 +27,22 @@ def compare_arrays(
         return len(values), lambda cases: values[cases.start : cases.stop]
 
     def dump(cases: range) -> Array:
-        rows = output.reshape(-1, codecs[-1].port.size)[cases.start : cases.stop]
-        return narrowed(rows.astype(object) if rows.dtype == np.uint64 else rows)
+        return _exact(output.reshape(-1, codecs[-1].port.size)[cases.start : cases.stop])
 
     codecs = codecs_for(task, layout)
     comparison = _comparison(task, codecs, list(map(operand, codecs, arrays)), dump, congruent)
     if output.size != comparison.values:
         message = f"the output has {output.size} values, where {comparison.values} are due"
-        return Report(comparison.cases, comparison.values, (Finding("length", message),))
+        flat = _exact(output).reshape(-1)
+        slipped = comparison.slips(
+            lambda span: (flat[span.start : span.stop], np.zeros(len(span), dtype=bool)), len(flat)
+        )
+        return Report(comparison.cases, comparison.values, (Finding("length", message), *slipped))
     return Report(comparison.cases, comparison.values, tuple(comparison.findings()))
+
+
+def _exact(array: Array) -> Array:
+    return narrowed(array.astype(object) if array.dtype == np.uint64 else array)
 
 
 def compare_files(
@@ -50,12 +57,14 @@ def compare_files(
 ) -> Report:
     """A file that could mean two things is refused, unless one of them fits nearly every value."""
     task.check_operand_count(len(operands))
+    if task.rom:
+        task, layout = table_task(task.ring, task.rom, table_layout(task.ring, layout))
     *codecs, result = codecs_for(task, layout)
     told = {port.role: told.get(port.role, Told()) for port in task.ports}
     inputs = [
         load(f, codec, told[codec.port.role]) for f, codec in zip(operands, codecs, strict=True)
     ]
-    dump = load(output, result, told[OUTPUT], inputs[0].banks[0].hint)
+    dump = load(output, result, told[OUTPUT], inputs[0].banks[0].hint if inputs else None)
     doubt = next(filter(None, (files.doubt() for files in (*inputs, dump))), None)
     try:
         if task.sums and infer_terms:
@@ -79,7 +88,7 @@ def compare_files(
 def _may_be_misread(finding: Finding, values: int) -> bool:
     if finding.kind in ("values", "unknown"):
         return bool(4 * finding.details["count"] >= values)
-    return finding.kind in ("length", "order")
+    return finding.kind in ("length", "order", "shift", "input", "stuck-bit")
 
 
 def _operand(files: PortFiles, task: Task, cases: int) -> PortFiles:

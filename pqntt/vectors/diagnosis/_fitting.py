@@ -13,6 +13,7 @@ import numpy as np
 
 from pqntt._checks import Int64Array
 from pqntt.rings.engine import multiply_modulo
+from pqntt.vectors.diagnosis._modular import places_in, times
 from pqntt.vectors.layouts.orders import Bits, indices
 
 _MOST_SCALES, _MOST_ORDERS, _MOST_STEPS = 16, 32, 2000  # only very regular data comes near these
@@ -24,10 +25,6 @@ class Fit(NamedTuple):
     scale: int
     bits: Bits | None  # None: the order is no permutation of index bits
     order: Int64Array
-
-
-def times(values: Int64Array, scale: int, q: int) -> Int64Array:
-    return values if scale == 1 else multiply_modulo(values, np.array([scale]), q)
 
 
 def scales(expected: Int64Array, dump: Int64Array, q: int, likely: list[int]) -> list[int]:
@@ -56,23 +53,46 @@ def fit_bits(
     q: int,
     probe: int,
     factors: list[int],
-    likely: list[Bits],
+    likely: dict[Bits, Int64Array],
 ) -> Fit | None:
     """The first fit with one of `factors`: in a `likely` order, or else any order of index bits."""
     rows = {scale: times(expected[probe], scale, q) for scale in factors}
     known = ((scale, bits) for bits in likely for scale in factors)
     searched = (
         (scale, bits)
-        for scale in factors
+        for scale in (factors if len(dump[probe]).bit_count() == 1 else ())
         for bits in itertools.islice(_bit_orders(rows[scale], dump[probe]), _MOST_ORDERS)
     )
     for scale, bits in itertools.chain(known, searched):
-        order = indices(bits)
+        order = likely[bits] if bits in likely else indices(bits)
         if np.array_equal(rows[scale][order], dump[probe]) and np.array_equal(
             times(expected[:, order], scale, q), dump
         ):
             return Fit(scale, bits, order)
     return None
+
+
+def fit_roughly(expected: Int64Array, dump: Int64Array, q: int, factors: list[int]) -> Fit | None:
+    """For one case: the order of index bits on which most of its values agree."""
+    for scale in factors:
+        if (bits := voted_bits(places_in(times(expected, scale, q), dump))) is not None:
+            return Fit(scale, bits, indices(bits))
+    return None
+
+
+def voted_bits(found: Int64Array, quorum: float = 0.5) -> Bits | None:
+    """`found` has the index of the value at each position, or -1."""
+    positions, width = np.flatnonzero(found >= 0), len(found).bit_length() - 1
+    if not width or len(positions) < quorum * len(found):
+        return None
+    theirs, ours = (
+        2 * (x[:, None] >> np.arange(width) & 1) - 1 for x in (positions, found[positions])
+    )
+    agreement = theirs.T @ ours  # [position bit, index bit]; negative where inverted
+    chosen = np.abs(agreement).argmax(axis=1).tolist()
+    if len(set(chosen)) < width:
+        return None
+    return tuple((bit, bool(agreement[at, bit] < 0)) for at, bit in enumerate(chosen))
 
 
 def fit_any_order(

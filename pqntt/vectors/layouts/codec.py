@@ -54,6 +54,11 @@ class Codec:
                 f"banks x per_word must not exceed its {port.size} values, "
                 f"but is {layout.banks} x {layout.per_word}"
             )
+        if port.size % (layout.banks * layout.per_word):
+            raise InputError(
+                f"banks x per_word must divide its {port.size} values, as a power of two may, "
+                f"but is {layout.banks} x {layout.per_word}"
+            )
         self.word_bits = layout.per_word * self.lane_bits
         self.item_words = port.size // (layout.banks * layout.per_word)  # in each bank
         if self.as_bytes:
@@ -64,8 +69,13 @@ class Codec:
                     "and per_word = 1"
                 )
         self.packed = self.as_bytes or layout.per_word > 1  # a word is not just one value
-        self.bits = order_bits(layout.order, port.size.bit_length() - 1, port.layers)
-        self.order = indices(self.bits)
+        if port.size.bit_count() == 1:
+            self.bits = order_bits(layout.order, port.size.bit_length() - 1, port.layers)
+            self.order = indices(self.bits)
+        elif layout.order == "standard" and layout.bank_by in ("low-bits", "high-bits"):
+            self.bits, self.order = (), np.arange(port.size)
+        else:
+            raise InputError(f"a table of {port.size} values has no index bits to order or bank by")
 
     @cached_property
     def places(self) -> Int64Array:

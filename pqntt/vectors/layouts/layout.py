@@ -61,7 +61,8 @@ class Layout:
         keep("scale", self.scale.replace(" ", "").replace("r", "R").replace("N", "n"))
         check_scale(self.scale)
         keep("banks", power_of_two("banks", self.banks, 1, 64))
-        keep("per_word", power_of_two("per_word", self.per_word, 1, 256))
+        if not (isinstance(self.per_word, int) and self.per_word == 3):  # a radix-4 ROM's word
+            keep("per_word", power_of_two("per_word", self.per_word, 1, 256))
         for name in "lane_bits", "value_bits", "r_bits":
             if getattr(self, name) is not None:
                 keep(name, integer(name, getattr(self, name), 1, MAX_LANE_BITS))

@@ -1,6 +1,7 @@
 """Constant factors, written as products such as R, 1/R, -n or R^2/2^7."""
 
 import re
+from functools import lru_cache
 
 from pqntt._checks import show
 from pqntt.errors import InputError
@@ -40,6 +41,7 @@ def common_scales(n: int, q: int, r_bits: int, layers: int) -> dict[int, str]:
     return found
 
 
+@lru_cache(maxsize=256)
 def scale_name(value: int, n: int, q: int, r_bits: int, layers: int) -> str:
     """A short way to write this factor; at worst, the number itself."""
     names = common_scales(n, q, r_bits, layers)

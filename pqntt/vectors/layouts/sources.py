@@ -14,6 +14,7 @@ from pqntt.errors import InputError, InputTypeError
 from pqntt.rings import Ring
 from pqntt.vectors.layouts.codec import Codec
 from pqntt.vectors.layouts.layout import Layout
+from pqntt.vectors.roms import Rom
 from pqntt.vectors.tasks import OUTPUT, ROLES, Port, Task
 
 # One layout for all, one for each role, or the name of a preset or a file.
@@ -98,6 +99,17 @@ def table_layout(ring: Ring, source: Source) -> Layout:
     if isinstance(source, str) and source.lower() in PRESETS:
         raise InputError(f"the preset {source} has no layout for tables")
     return layouts_for(Task(ring, "modmul"), source)[OUTPUT]
+
+
+def table_task(ring: Ring, rom: Rom, layout: Layout) -> tuple[Task, Layout]:
+    """Without its entry 0 a table has no index bits, so it is put in order first."""
+    if rom.first_entry == "drop":
+        if layout.banks * layout.per_word > 1 or layout.packing == "bytes":
+            raise InputError(
+                "entry 0 can be dropped only where it is a word by itself, in one bank"
+            )
+        rom, layout = replace(rom, order=layout.order), replace(layout, order="standard")
+    return Task(ring, rom.table, rom=rom), layout
 
 
 def codecs_for(task: Task, source: Source) -> list[Codec]:

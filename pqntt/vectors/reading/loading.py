@@ -93,9 +93,7 @@ class PortFiles:
         for bank in self.banks:
             with naming(bank.path):
                 lanes.append(self._lanes(bank, self._words(items)))
-        gathered = self.codec.gather(lanes)
-        typed = not self.codec.packed and self.banks[0].words.listing.signed
-        return gathered if typed else self.codec.numbers(gathered)
+        return self._numbers(self.codec.gather(lanes))
 
     def values(self, cases: range) -> Array:
         """As the library takes them: (cases, items, size)."""
@@ -108,6 +106,17 @@ class PortFiles:
         span = self._words(items)
         masks = [b.words.store.unknown(b.span[span.start : span.stop]) for b in self.banks]
         return self.codec.gather([self.codec.split(mask) != 0 for mask in masks])
+
+    def stream(self, words: range) -> tuple[Array, NDArray[np.bool_]]:
+        """The numbers in these words of the one bank as a flat list, and which are unknown."""
+        bank, step = self.banks[0], -1 if self.codec.layout.first == "high" else 1
+        with naming(bank.path):
+            lanes = self._lanes(bank, words)
+        unknown = np.zeros(lanes.shape, dtype=bool)
+        if bank.words.store.has_unknowns:
+            mask = bank.words.store.unknown(bank.span[words.start : words.stop])
+            unknown = self.codec.split(mask) != 0
+        return self._numbers(lanes)[:, ::step].reshape(-1), unknown[:, ::step].reshape(-1)
 
     def place(self, item: int, position: int) -> str:
         number, word = self.codec.word_of(position)
@@ -149,6 +158,10 @@ class PortFiles:
                 f"it has {len(bank)} {noun}, but {codec.ring.name} needs {needed} "
                 f"for each {each}{every}"
             )
+
+    def _numbers(self, lanes: Array) -> Array:
+        typed = not self.codec.packed and self.banks[0].words.listing.signed
+        return lanes if typed else self.codec.numbers(lanes)
 
     def _words(self, items: range) -> range:
         return range(items.start * self.codec.item_words, items.stop * self.codec.item_words)

@@ -34,8 +34,8 @@ class Stream:
             f"{s}.{EXTENSIONS[self.form]}": e for s, e in zip(stems, encoders, strict=True)
         }
 
-    def append(self, staging: Staging, values: Array, skip: int = 0) -> None:
-        banks = [lanes[skip:] for lanes in self.codec.lanes(self.codec.stored(values))]
+    def append(self, staging: Staging, values: Array) -> None:
+        banks = self.codec.lanes(self.codec.stored(values))
         start, self.written = self.written, self.written + len(banks[0])
         for (file, encoder), lanes in zip(self.files.items(), banks, strict=True):
             head = encoder.head() if start == 0 else b""

@@ -4,23 +4,16 @@ import os
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from pqntt import rings
-from pqntt._checks import flag, one_of
+from pqntt._checks import flag
 from pqntt._folder import new_files
-from pqntt.errors import InputError
-from pqntt.rings.engine import multiply_modulo
 from pqntt.vectors.layouts.codec import Codec
-from pqntt.vectors.layouts.sources import Source, table_layout
+from pqntt.vectors.layouts.sources import Source, table_layout, table_task
 from pqntt.vectors.manifest import NAME as MANIFEST
 from pqntt.vectors.manifest import describe
-from pqntt.vectors.tasks import OUTPUT, Port
+from pqntt.vectors.roms import Rom
+from pqntt.vectors.tasks import OUTPUT
 from pqntt.vectors.writing._streams import Stream, check_name, finish
-
-TABLES = ("twiddles", "gammas")
-INVERSES = ("1/w", "-w", "-w/2")
-FIRST_ENTRIES = ("keep", "zero", "drop")
 
 
 def write_twiddles(
@@ -34,35 +27,27 @@ def write_twiddles(
     file_format: str = "hex",
     name: str = "pqntt",
     force: bool = False,
+    arrangement: str = "entries",
+    lanes: int = 1,
 ) -> dict[str, Any]:
     """Write `ring.twiddles()`, or with `table="gammas"` `ring.gammas()`; return the manifest.
 
     `inverse` replaces each entry w by "1/w", "-w" or "-w/2". `first_entry` is "keep", "zero" or
-    "drop". For Montgomery form, give a layout with `scale="R"`.
+    "drop". For Montgomery form, give a layout with `scale="R"`. `arrangement` is "entries",
+    "stages" or "stages-dif" for `lanes` butterflies, "radix-4" or "2x2".
     """
-    ring = rings.ring(ring)
-    q = ring.q
-    for kind, value, choices in (
-        ("table", table, TABLES),
-        ("inverse", inverse or INVERSES[0], INVERSES),
-        ("first entry", first_entry, FIRST_ENTRIES),
-    ):
-        one_of(kind, value, choices)
+    ring, rom = rings.ring(ring), Rom(table, inverse, first_entry, arrangement, lanes)
     check_name(name)
-    values = ring.twiddles() if table == "twiddles" else ring.gammas()
-    if inverse == "1/w":
-        values = np.array([pow(w, -1, q) for w in values.tolist()], dtype=np.int64)
-    elif inverse:
-        values = multiply_modulo(values, np.array([q - 1 if inverse == "-w" else q // 2]), q)
-    values[0] *= first_entry != "zero"
-
-    port, skip = Port(OUTPUT, len(values)), int(first_entry == "drop")
-    codec = Codec(table_layout(ring, layout), ring, port)
-    if skip and (codec.item_words != len(values) or codec.order[0]):
-        raise InputError("entry 0 can be dropped only where it is a word by itself, in one bank")
+    given = table_layout(ring, layout)
+    task, applied = table_task(ring, rom, given)
+    codec = Codec(applied, ring, task.ports[-1])
     stem = f"inverse_{table}" if inverse else table
-    stream = Stream(OUTPUT, stem, codec, codec.item_words - skip, file_format, name)
+    stream = Stream(OUTPUT, stem, codec, codec.item_words, file_format, name)
     with new_files(Path(out), [*stream.files, MANIFEST], flag("force", force)) as staging:
-        stream.append(staging, values, skip)
-        details = {"inverse": inverse, "first_entry": first_entry, "file_format": file_format}
-        return finish(staging, describe(ring, [codec], op=table, **details), [stream], [])
+        stream.append(staging, task.expected([]))
+        details: dict[str, Any] = {"inverse": inverse, "first_entry": first_entry}
+        if arrangement != "entries":
+            details |= {"arrangement": arrangement, "lanes": rom.lanes}
+        manifest = describe(ring, [codec], op=table, **details, file_format=file_format)
+        manifest["layouts"][OUTPUT]["order"] = given.order
+        return finish(staging, manifest, [stream], [])

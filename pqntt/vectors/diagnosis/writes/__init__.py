@@ -1,0 +1,1 @@
+"""Following a core through the writes to its memory, with no model of its schedule."""
