@@ -67,9 +67,10 @@ def flint_products(ring: pqntt.Ring, a: list[Any], b: list[Any]) -> list[Any]:
 
 
 def flint_peer() -> None:
-    targets = {"ml-kem": 1.5, "ml-dsa": 2, "falcon-512": 2, "falcon-1024": 2}
+    targets = dict.fromkeys(["ml-kem", "ml-dsa", "falcon-512", "falcon-1024"], 3.0)
+    targets |= {"saber": 2.5, "hawk-512-p1": 1.2}
     rows = []
-    for name in *targets, "hawk-512-p1", "raccoon", "saber":
+    for name in *targets, "raccoon":
         ring = pqntt.ring(name)
         a, b = random(ring, BATCH), random(ring, BATCH)
         operands = [

@@ -6,14 +6,16 @@ from functools import lru_cache
 import numpy as np
 
 from pqntt._checks import Int64Array
+from pqntt.rings._fourier import FourierProduct
 from pqntt.rings._integer import Convolution, IntegerEngine
-from pqntt.rings._matrix import MatrixEngine
+from pqntt.rings._matrix import MAX_BITS, MatrixEngine
 from pqntt.rings._parameters import Parameters
 from pqntt.rings._residues import ResidueEngine
 from pqntt.rings.engine import Engine
 from pqntt.rings.numbers import next_prime, smallest_root
 
 SCHOOLBOOK_DEGREE = 16  # longer blocks multiply faster through helper primes
+_LEAST_FOURIER_N = 64
 
 
 @lru_cache(maxsize=32)
@@ -25,6 +27,16 @@ def engine_for(parameters: Parameters) -> Engine:
         return ResidueEngine(parameters, parts)
     integer = IntegerEngine(parameters, _convolution(d, q) if d > SCHOOLBOOK_DEGREE else None)
     return (root is not None and MatrixEngine.fitting(parameters, integer)) or integer
+
+
+@lru_cache(maxsize=32)
+def fourier_product_for(parameters: Parameters) -> FourierProduct | None:
+    """None where the engine's own product is the faster: the matrices beat several limbs."""
+    if parameters.cyclic or parameters.n < _LEAST_FOURIER_N:
+        return None
+    product = FourierProduct.fitting(parameters.n, parameters.q)
+    by_matrices = parameters.base_degree <= 2 and parameters.primes[0].bit_length() <= MAX_BITS
+    return None if product.limbs > 1 and by_matrices else product
 
 
 def _convolution(d: int, q: int) -> Convolution:

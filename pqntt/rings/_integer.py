@@ -1,6 +1,7 @@
-"""The integer path: butterflies on int64, for any modulus below 2^62."""
+"""The integer path: butterflies for any modulus, on int64 or past 2^62 on Python integers."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -54,25 +55,42 @@ class IntegerEngine(Engine):
         n, q, d = self.parameters.n, self.q, self.parameters.base_degree
         if d == 1:
             return multiply_modulo(a_hat, b_hat, q)
-        if d == 2 and 2 * q**3 < 1 << 63:
-            return self._pairs(a_hat, b_hat)
+        if d == 2 and self._needs_one_reduction(1):
+            return self._reduced_once(a_hat, b_hat, np.multiply)
         a_hat, b_hat = np.broadcast_arrays(a_hat, b_hat)
         full = self._convolution(a_hat.reshape(-1, d), b_hat.reshape(-1, d))
         full = full.reshape(len(a_hat), n // d, 2 * d)
         wrapped = multiply_modulo(full[:, :, d:], self.parameters.gammas[:, None], q)
         return lift(full[:, :, :d] + wrapped - q, q).reshape(-1, n)
 
-    def _pairs(self, a: Int64Array, b: Int64Array) -> Int64Array:
-        """For a q as small as ML-KEM's, one reduction at the end is enough."""
-        product = a * b
-        product[:, 0::2] += product[:, 1::2] * self.parameters.gammas
-        product[:, 1::2] = a[:, 0::2] * b[:, 1::2] + a[:, 1::2] * b[:, 0::2]
+    def dot(self, a_hat: Int64Array, b_hat: Int64Array, out: Out = None) -> Int64Array:
+        d, terms = self.parameters.base_degree, a_hat.shape[1]
+        if d > 2 or not self._needs_one_reduction(terms):
+            return super().dot(a_hat, b_hat)
+        sums = partial(np.einsum, "...tn,...tn->...n")
+        return self._reduced_once(a_hat, b_hat, sums)
+
+    def _needs_one_reduction(self, terms: int) -> bool:
+        """Whether a sum of so many products of blocks of 1 or 2 fits int64 unreduced."""
+        d = self.parameters.base_degree
+        return terms * d * int(self.q ** (d + 1)) < 1 << 63
+
+    def _reduced_once(self, a: Int64Array, b: Int64Array, times: Convolution) -> Int64Array:
+        product = times(a, b)
+        if self.parameters.base_degree == 2:
+            high, cross = (
+                product[:, 1::2] * self.parameters.gammas,
+                times(a[..., 0::2], b[..., 1::2]),
+            )
+            high += product[:, 0::2]
+            cross += times(a[..., 1::2], b[..., 0::2])
+            product[:, 0::2], product[:, 1::2] = high, cross
         return modulo(product, self.q)
 
     def _schoolbook(self, a: Int64Array, b: Int64Array) -> Int64Array:
         q, (blocks, d) = self.q, a.shape
         a, b = a.T.copy(), b.T.copy()  # blocks along the rows, for long runs
-        full = np.zeros((2 * d, blocks), dtype=np.int64)
+        full = np.zeros((2 * d, blocks), dtype=a.dtype)
         for i in range(d):
             full[i : i + d] = lift(full[i : i + d] + multiply_modulo(b, a[i], q) - q, q)
         return full.T

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from pqntt._checks import Int64Array
 from pqntt.rings import textbook
+from pqntt.rings._fractions import FRACTION_LIMIT, FRACTION_MARGIN, Fractions
 from pqntt.rings._parameters import Parameters
 from pqntt.rings.engine import Engine, Out
 
@@ -24,7 +25,6 @@ Bounded: TypeAlias = tuple[Floats, int]  # integers as floats, and a bound on th
 
 MAX_BITS = 26  # past this, even one layer is not exact
 LIMIT = (1 << 53) - (1 << MAX_BITS)  # leaves room for the multiple of q that a reduction subtracts
-STORE_LIMIT = 1 << 48
 
 
 class Step:
@@ -39,9 +39,10 @@ class Step:
         self.matrices = np.ascontiguousarray(
             centred.swapaxes(1, 2) if width == 1 else centred, dtype=np.float64
         )
+        self.over_q = self.matrices / q
 
-    def __call__(self, x: Floats) -> Floats:
-        count, matrices = len(x), self.matrices
+    def __call__(self, x: Floats, matrices: Floats | None = None) -> Floats:
+        count, matrices = len(x), self.matrices if matrices is None else matrices
         out: Floats
         if self.width > 1 and count == self.groups == 1:  # `dot` starts sooner than `matmul`
             out = matrices[0].dot(x.reshape(self.inputs, self.width))
@@ -64,14 +65,8 @@ class MatrixEngine(Engine):
     def __init__(self, parameters: Parameters, integer: Engine, steps: int) -> None:
         super().__init__(parameters)
         self._integer = integer
-        # Constants are 0-d arrays: numpy converts a Python number anew in each call, which takes
-        # longer than the arithmetic on one polynomial.
-        q, fraction = self.q, self.q.bit_length() + 2
-        self._q, self._integer_q, self._reciprocal = map(np.array, (float(q), np.int64(q), 1 / q))
-        self._fraction_bits = np.array(fraction, dtype=np.int64)
-        self._fraction_mask = np.array((1 << fraction) - 1, dtype=np.int64)
-        # Adding 1.5 * 2^(52 - f) leaves a float's first f binary places in its lowest f bits.
-        self._to_fixed_point = np.array((1.5 * 2**52 + round(2**fraction / (2 * q))) / 2**fraction)
+        self._q, self._reciprocal = np.array(float(self.q)), np.array(1 / self.q)  # 0-d is quicker
+        self._fractions = Fractions.of(self.q)
         self._reduced = self.q // 2 + 3  # bound after `_centre`
         cuts = [-(-parameters.layers * i // steps) for i in range(steps + 1)]
         self._spans = [range(first, last) for first, last in pairwise(cuts)]
@@ -91,13 +86,16 @@ class MatrixEngine(Engine):
         return None
 
     def ntt(self, a: Int64Array, out: Out = None) -> Int64Array:
-        return self._store(self._run(self.forward, self._load(a)), out)
+        return self._finish(self.forward, self._load(a), out)
 
     def intt(self, a_hat: Int64Array, out: Out = None) -> Int64Array:
-        return self._store(self._run(self.inverse, self._load(a_hat)), out)
+        return self._finish(self.inverse, self._load(a_hat), out)
 
     def pwm(self, a_hat: Int64Array, b_hat: Int64Array, out: Out = None) -> Int64Array:
         return self._integer.pwm(a_hat, b_hat)
+
+    def dot(self, a_hat: Int64Array, b_hat: Int64Array, out: Out = None) -> Int64Array:
+        return self._integer.dot(a_hat, b_hat)
 
     def multiply(self, a: Int64Array, b: Int64Array, out: Out = None) -> Int64Array:
         if self._product_steps is None:
@@ -107,7 +105,8 @@ class MatrixEngine(Engine):
         y, y_bound = self._run(forward, self._load(b))
         if x_bound * y_bound > LIMIT:
             y, y_bound = self._centre(y)
-        return self._store(self._run(inverse, (x * y, x_bound * y_bound)), out)
+        product = np.multiply(x, y, out=x if len(x) >= len(y) else y)
+        return self._finish(inverse, (product, x_bound * y_bound), out)
 
     def _is_exact(self, steps: Sequence[Step]) -> bool:
         return all(self._reduced * step.gain <= LIMIT for step in steps)
@@ -134,21 +133,30 @@ class MatrixEngine(Engine):
         return x, self._reduced
 
     def _store(self, value: Bounded, out: Out = None) -> Int64Array:
-        """To [0, q), as q times the fraction of (x + 1/2) / q. A division and a cast are slower.
-
-        The half leaves a margin of 1 / 2q on each side. Rounding x / q costs at most 1 / 16q of it
-        for x below 2^48, and rounding the half and the sum to the fixed point 1 / 8q each.
-        """
         x, bound = value
-        if bound >= STORE_LIMIT:
+        if bound >= FRACTION_LIMIT:
             self._centre(x)
         x *= self._reciprocal
-        x += self._to_fixed_point
-        bits = x.view(np.int64)
-        bits &= self._fraction_mask
-        bits *= self._integer_q
-        result: Int64Array = np.right_shift(bits, self._fraction_bits, bits if out is None else out)
-        return result
+        return self._from_quotients(x, out)
+
+    def _from_quotients(self, x: Floats, out: Out) -> Int64Array:
+        scaled = self._fractions.scaled(x)
+        return self._fractions.residues(scaled, scaled if out is None else out)
+
+    def _finish(self, steps: Sequence[Step], value: Bounded, out: Out) -> Int64Array:
+        """Runs the steps and stores. Where it can, the last one divides by q, to save a pass.
+
+        That step is not exact. Each of its m terms is rounded at most m + 1 times (Higham, Accuracy
+        and Stability of Numerical Algorithms, 2002, section 3.1), which the store must tolerate.
+        """
+        *earlier, last = steps
+        x, bound = self._run(earlier, value)
+        if bound * last.gain > LIMIT:
+            x, bound = self._centre(x)
+        if bound * last.gain * (last.inputs + 2) >= FRACTION_MARGIN * 2**53:
+            return self._store(self._run([last], (x, bound)), out)
+        with np.errstate(all="ignore"):
+            return self._from_quotients(last(x, last.over_q), out)
 
     def _step(self, span: range, inverse: bool) -> Step:
         return Step(*self._matrices(span, inverse))

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 from pqntt._checks import Int64Array, flag, integer, power_of_two, show
-from pqntt.arith.operands import MAX_MODULUS
 from pqntt.errors import InputError
 from pqntt.rings.numbers import (
     bit_reversal,
     chinese_remainder,
+    dtype_for,
     is_prime,
     next_prime,
     powers,
@@ -21,6 +21,7 @@ from pqntt.rings.numbers import (
 )
 
 MAX_N = 1 << 16
+MAX_Q = (1 << 64) - 1
 RACCOON_PRIMES = (16515073, 33292289)
 
 
@@ -50,7 +51,7 @@ class Parameters:
     @cached_property
     def _powers(self) -> Int64Array:
         root = self.root or (1 if self.cyclic else self.q - 1)  # no layers: x^n -+ 1 is the factor
-        return np.array(powers(root, self.root_order, self.q), dtype=np.int64)
+        return np.array(powers(root, self.root_order, self.q), dtype=dtype_for(self.q))
 
     @cached_property
     def _twiddle_exponents(self) -> Int64Array:
@@ -80,8 +81,8 @@ def choose_parameters(n: Any, q: Any, root: Any, layers: Any, cyclic: Any) -> Pa
     """Check a user's arguments, and fill in `layers` and `root` where they are None."""
     n = power_of_two("n", n, 2, MAX_N)
     q = integer("q", q)
-    if not 2 <= q <= MAX_MODULUS:
-        raise InputError(f"q must be at least 2 and below 2^62, not {show(q)}")
+    if not 2 <= q <= MAX_Q:
+        raise InputError(f"q must be at least 2 and below 2^64, not {show(q)}")
     cyclic = flag("cyclic", cyclic)
     if layers is not None:
         layers = integer("layers", layers)
@@ -112,7 +113,7 @@ def _choose_layers(n: int, q: int, layers: int | None, cyclic: bool) -> int:
     if most < 1:
         rule = f"1 modulo {root_order(1, cyclic)} to have a root of unity" if prime else "prime"
         step = root_order(full, cyclic)
-        valid = next_prime(min(q, MAX_MODULUS - 2000 * step), step)
+        valid = next_prime(min(q, MAX_Q - 2000 * step), step)
         raise InputError(
             f"q must be {rule} for an NTT, and {q} is not; q={valid} has a full transform, "
             "and layers=0 gives a ring with multiply alone"
@@ -134,7 +135,7 @@ def _choose_root(q: int, root: Any, layers: int, cyclic: bool) -> int:
     if root is None:
         return _default_root(order, q)
     given = integer("root", root)
-    found = next((k for k in range(62) if pow(given, 1 << k, q) == q - 1), None)
+    found = next((k for k in range(64) if pow(given, 1 << k, q) == q - 1), None)
     actual = None if found is None else 2 << found  # root^(2^k) = -1 means order 2^(k + 1)
     if actual == order:
         return given % q

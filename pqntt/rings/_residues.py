@@ -7,6 +7,7 @@ import numpy as np
 from pqntt._checks import Int64Array
 from pqntt.rings._parameters import Parameters
 from pqntt.rings.engine import Engine, Out, lift, modulo, multiply_modulo
+from pqntt.rings.numbers import dtype_for
 
 
 class ResidueEngine(Engine):
@@ -36,7 +37,7 @@ class ResidueEngine(Engine):
         """Garner's method: the result is d0 + d1 p0 + d2 p0 p1 + ..., with digit i below p_i."""
         q = self.q
         digits: list[tuple[Int64Array, int]] = []
-        total, weight = np.zeros(1, dtype=np.int64), 1
+        total, weight = np.zeros(1, dtype=dtype_for(q)), 1
         for engine in self._engines:
             digit = residue(engine)
             for earlier, prime in digits:

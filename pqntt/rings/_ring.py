@@ -11,25 +11,28 @@ from pqntt._checks import Int64Array, flag, unknown
 from pqntt._tables import Table
 from pqntt.errors import InputError
 from pqntt.rings import textbook
-from pqntt.rings._choice import engine_for
+from pqntt.rings._choice import engine_for, fourier_product_for
 from pqntt.rings._parameters import choose_parameters
 from pqntt.rings.batches import check_vector_lengths, map_chunks, polynomials, residues
-from pqntt.rings.engine import Engine, Out, lift
+from pqntt.rings.engine import Engine, Out
 from pqntt.rings.numbers import bit_reversal
 
 Order: TypeAlias = Literal["bit-reversed", "natural"]
+
+_MOST_SHARED = 1 << 20  # coefficients of a vector that `matvec` keeps transformed
 
 
 class Ring:
     """Z_q[x] / (x^n + 1), or (x^n - 1) if `cyclic`, with its number theoretic transform.
 
-    n is a power of two up to 2^16 and q a prime below 2^62. The transform has `layers` layers, by
+    n is a power of two up to 2^16 and q a prime below 2^64. The transform has `layers` layers, by
     default as many as q allows. `root` must have order 2^(layers + 1), or 2^layers if cyclic; the
     default is the smallest such root. With `layers=0`, q may be any modulus and the ring offers
     `multiply` alone.
 
     Methods take integers of any type, sign and size, n along the last axis. They broadcast over
-    the other axes, leave their arguments alone, and return int64 in [0, q).
+    the other axes, leave their arguments alone, and return int64 in [0, q). For q of 2^62 and
+    more, they return arrays of Python integers.
 
     >>> ring = Ring(n=4, q=17)
     >>> ring.root, ring.ntt([0, 1, 0, 0]).tolist()
@@ -118,26 +121,31 @@ class Ring:
 
     def multiply(self, a: ArrayLike, b: ArrayLike) -> Int64Array:
         """The product of two polynomials, in any ring."""
-        return self._map(self._engine.multiply, a=a, b=b)
+        if not (product := fourier_product_for(self._parameters)):
+            return self._map(self._engine.multiply, a=a, b=b)
+        operands = {"a": polynomials("a", a, self.n), "b": polynomials("b", b, self.n)}
+        return map_chunks(product, product, operands)
 
     def dot(self, a_hat: ArrayLike, b_hat: ArrayLike) -> Int64Array:
         """sum(pwm(a_hat[i], b_hat[i])) over the last axis but one, which is dropped."""
-        self._transform("dot")
-        return map_chunks(self._dot, self._engine, self._vectors(a_hat=a_hat, b_hat=b_hat), axes=2)
+        engine = self._transform("dot")
+        return map_chunks(engine.dot, engine, self._vectors(a_hat=a_hat, b_hat=b_hat), axes=2)
 
     def matvec(self, a: ArrayLike, b_hat: ArrayLike) -> Int64Array:
         """intt(dot(ntt(a), b_hat)): the vector a, (l, n), times an NTT-domain matrix, (k, l, n).
 
         The result is (k, n). A single row, (l, n), gives (n,).
         """
-        engine = self._transform("matvec")
+        engine, operands = self._transform("matvec"), self._vectors(a=a, b_hat=b_hat)
+        shared = operands["a"].size < min(operands["b_hat"].size, _MOST_SHARED)
+        if shared:  # by several rows, so it is transformed once
+            operands["a"] = self.ntt(operands["a"])
 
         def rows(x: Int64Array, y: Int64Array, out: Out) -> Int64Array:
-            return engine.intt(
-                self._dot(engine.ntt(x.reshape(-1, self.n)).reshape(x.shape), y), out
-            )
+            x_hat = x if shared else engine.ntt(x.reshape(-1, self.n)).reshape(x.shape)
+            return engine.intt(engine.dot(x_hat, y), out)
 
-        return map_chunks(rows, engine, self._vectors(a=a, b_hat=b_hat), axes=2)
+        return map_chunks(rows, engine, operands, axes=2)
 
     def ntt_layers(self, a: ArrayLike) -> Int64Array:
         """The array of FIPS 203 Algorithm 9 after each layer, along a new first axis."""
@@ -246,12 +254,6 @@ class Ring:
         check_vector_lengths(arrays)
         return arrays
 
-    def _dot(self, a_hat: Int64Array, b_hat: Int64Array, out: Out = None) -> Int64Array:
-        total = self._engine.pwm(a_hat[:, 0], b_hat[:, 0])
-        for i in range(1, a_hat.shape[1]):
-            total = lift(total + self._engine.pwm(a_hat[:, i], b_hat[:, i]) - self.q, self.q)
-        return total
-
     def _layer_by_layer(
         self,
         array: NDArray[Any],
@@ -259,7 +261,7 @@ class Ring:
         apply: Callable[[Int64Array, int], Int64Array],
     ) -> Int64Array:
         values = residues(array, self.q).reshape(-1, self.n)
-        out = np.empty((self.layers, *array.shape), dtype=np.int64)
+        out = np.empty((self.layers, *array.shape), dtype=values.dtype)
         for position, layer in enumerate(layers):
             values = apply(values, layer)
             out[position] = values.reshape(array.shape)

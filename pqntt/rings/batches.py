@@ -8,8 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pqntt._checks import Int64Array, broadcast_shape, integers
+from pqntt.arith.operands import MAX_MODULUS
 from pqntt.errors import InputError
+from pqntt.rings._fourier import FourierProduct
 from pqntt.rings.engine import Engine, modulo
+from pqntt.rings.numbers import dtype_for
 
 _INT64, _UINT64 = np.dtype(np.int64), np.dtype(np.uint64)
 
@@ -24,7 +27,9 @@ def polynomials(name: str, value: Any, n: int) -> NDArray[Any]:
 
 
 def residues(array: NDArray[Any], q: int) -> Int64Array:
-    """An integer array of any dtype as int64 in [0, q). It may be `array` itself."""
+    """An integer array of any dtype in [0, q), as `dtype_for` has it. It may be `array` itself."""
+    if q > MAX_MODULUS:
+        return modulo(array, q)
     if array.dtype != _INT64:
         if array.dtype.kind == "O":
             array = array % q
@@ -38,7 +43,7 @@ def residues(array: NDArray[Any], q: int) -> Int64Array:
 
 def map_chunks(
     function: Callable[..., Int64Array],
-    engine: Engine,
+    engine: Engine | FourierProduct,
     arrays: dict[str, NDArray[Any]],
     axes: int = 1,
 ) -> Int64Array:
@@ -55,7 +60,7 @@ def map_chunks(
     batch, item = shape[:-axes], shape[-axes:]
     count, rows = math.prod(batch), max(engine.chunk // max(math.prod(item), 1), 1)
     readers = [_reader(array, batch, axes) for array in arrays.values()]
-    out = np.empty((count, shape[-1]), dtype=np.int64)
+    out = np.empty((count, shape[-1]), dtype=dtype_for(q))
     for start in range(0, count, rows):
         stop = min(start + rows, count)
         target = out[start:stop]

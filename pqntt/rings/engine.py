@@ -7,13 +7,15 @@ import numpy as np
 
 from pqntt._checks import Int64Array
 from pqntt.arith.circuits import INT64_BITS
+from pqntt.arith.operands import MAX_MODULUS
 from pqntt.rings._parameters import Parameters
+from pqntt.rings.numbers import dtype_for
 
 Out: TypeAlias = Int64Array | None
 
 
 class Engine(ABC):
-    """Works on one chunk: int64 in [0, q), a polynomial a row. Arguments are left alone.
+    """Works on one chunk: residues in [0, q), a polynomial a row. Arguments are left alone.
 
     Of two operands, either may be a single row that stands for all. `out` is where the caller
     wants the result: an engine that can save a copy writes there, and returns it.
@@ -34,12 +36,21 @@ class Engine(ABC):
     @abstractmethod
     def pwm(self, a_hat: Int64Array, b_hat: Int64Array, out: Out = None) -> Int64Array: ...
 
+    def dot(self, a_hat: Int64Array, b_hat: Int64Array, out: Out = None) -> Int64Array:
+        """The sum of `pwm` over the middle axis of (rows, terms, n)."""
+        total = self.pwm(a_hat[:, 0], b_hat[:, 0])
+        for i in range(1, a_hat.shape[1]):
+            total = lift(total + self.pwm(a_hat[:, i], b_hat[:, i]) - self.q, self.q)
+        return total
+
     def multiply(self, a: Int64Array, b: Int64Array, out: Out = None) -> Int64Array:
         return self.intt(self.pwm(self.ntt(a), self.ntt(b)), out)
 
 
 def modulo(x: Int64Array, q: int) -> Int64Array:
     """x mod q. numpy divides by a constant several times faster than it takes a remainder."""
+    if q > MAX_MODULUS or x.dtype == object:
+        return np.asarray(x.astype(object) % q, dtype=dtype_for(q))
     multiple: Int64Array = x // q
     multiple *= q  # may wrap for x near -2^63, and then the subtraction wraps back
     np.subtract(x, multiple, out=multiple)
@@ -48,12 +59,16 @@ def modulo(x: Int64Array, q: int) -> Int64Array:
 
 def lift(x: Int64Array, q: int) -> Int64Array:
     """[-q, q) -> [0, q), in place."""
+    if q > MAX_MODULUS:
+        return np.remainder(x, q, out=x)
     x += (x >> 63) & q
     return x
 
 
 def multiply_modulo(a: Int64Array, b: Int64Array, q: int) -> Int64Array:
-    """a * b mod q, for a and b in [0, q) and q below 2^62."""
+    """a * b mod q, for a and b in [0, q)."""
+    if q > MAX_MODULUS:
+        return modulo(a.astype(object) * b.astype(object), q)
     if q.bit_length() <= INT64_BITS:
         return modulo(a * b, q)
     # Take b in two 31-bit halves. Each quotient is then below 2^32, and float64 finds it to within

@@ -2,14 +2,21 @@
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
 from pqntt._checks import Int64Array
 from pqntt.arith.circuits import Value
+from pqntt.arith.operands import MAX_MODULUS
 
 # These bases make Miller-Rabin exact below 2^64 (Sorenson and Webster, Math. Comp. 86, 2017).
 _WITNESSES = (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37)
+
+
+def dtype_for(q: int) -> Any:
+    """Past `MAX_MODULUS` a sum of two residues outgrows int64, so they are Python integers."""
+    return np.int64 if q <= MAX_MODULUS else object
 
 
 def two_adicity(x: int) -> int:

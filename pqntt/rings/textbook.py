@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from pqntt._checks import Int64Array
 from pqntt.arith.circuits import INT64_BITS, halve
+from pqntt.rings.numbers import dtype_for
 
 
 def _pairs(a: Int64Array, layer: int, q: int) -> NDArray[Any]:
@@ -27,7 +28,7 @@ def ntt_layer(a: Int64Array, layer: int, twiddles: Int64Array, q: int) -> Int64A
     t = twiddles[1 << layer : 2 << layer, None] * lower % q
     lower[...] = (upper - t) % q
     upper[...] = (upper + t) % q
-    return f.reshape(a.shape).astype(np.int64)
+    return f.reshape(a.shape).astype(dtype_for(q))
 
 
 def intt_layer(
@@ -42,5 +43,5 @@ def intt_layer(
     t = upper - lower
     upper[...] = (upper + lower) % q
     lower[...] = inverse_twiddles[1 << layer : 2 << layer, None] * t % q
-    result = f.reshape(a.shape).astype(np.int64)
+    result = f.reshape(a.shape).astype(dtype_for(q))
     return halve(result, q) if halved else result

@@ -10,11 +10,12 @@ from numpy.typing import NDArray
 
 from pqntt._checks import Int64Array, flag, integer, one_of
 from pqntt.arith import auditing
-from pqntt.arith.circuits import add, halve, subtract
+from pqntt.arith.circuits import halve
 from pqntt.arith.reducer import Reducer, signed_range
 from pqntt.errors import InputError
 from pqntt.models.operations import OPERATIONS
 from pqntt.rings import ReferenceCode, Ring
+from pqntt.rings.batches import residues
 from pqntt.rings.engine import multiply_modulo
 from pqntt.vectors import instructions
 from pqntt.vectors.roms import TABLES, Rom
@@ -28,17 +29,17 @@ MAX_TERMS = 64
 
 def _cooley_tukey(q: int, u: Int64Array, v: Int64Array, w: Int64Array) -> list[Int64Array]:
     t = multiply_modulo(v, w, q)
-    return [add(u, t, q), subtract(u, t, q)]
+    return [(u + t) % q, (u - t) % q]
 
 
 def _gentleman_sande(q: int, u: Int64Array, v: Int64Array, w: Int64Array) -> list[Int64Array]:
-    return [add(u, v, q), multiply_modulo(subtract(u, v, q), w, q)]
+    return [(u + v) % q, multiply_modulo((u - v) % q, w, q)]
 
 
 # name -> (operands, results, the results of a column of each operand)
 _UNITS: dict[str, tuple[int, int, Callable[..., list[Int64Array]]]] = {
-    "modadd": (2, 1, lambda q, a, b: [add(a, b, q)]),
-    "modsub": (2, 1, lambda q, a, b: [subtract(a, b, q)]),
+    "modadd": (2, 1, lambda q, a, b: [(a + b) % q]),
+    "modsub": (2, 1, lambda q, a, b: [(a - b) % q]),
     "modmul": (2, 1, lambda q, a, b: [multiply_modulo(a, b, q)]),
     "butterfly-ct": (3, 2, _cooley_tukey),
     "butterfly-gs": (3, 2, _gentleman_sande),
@@ -166,5 +167,6 @@ class Task:
         if self.reference_code:
             return np.asarray(getattr(self._code, self.op)(*operands))
         if self.op in _UNITS:
+            operands = [residues(operand, self.ring.q) for operand in operands]
             return np.concatenate(_UNITS[self.op][2](self.ring.q, *operands), axis=-1)
         return OPERATIONS[self.op].reference(self.ring, *operands).reshape(-1, 1, self.ring.n)

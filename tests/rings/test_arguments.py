@@ -101,7 +101,7 @@ def test_rings_are_values():
         (lambda: pqntt.Ring(100, 3329), r"n must be a power of two \(2 to 65536\), not 100"),
         (lambda: pqntt.Ring(2**17, 786433), r"\(2 to 65536\), not 131072"),
         (lambda: pqntt.Ring(256.0, 3329), "n must be an integer, not 256.0"),
-        (lambda: pqntt.Ring(256, 2**62), r"below 2\^62"),
+        (lambda: pqntt.Ring(256, 2**64), r"below 2\^64"),
         (lambda: pqntt.Ring(256, 10**5000), "an integer of 16610 bits"),
         (lambda: pqntt.Ring(256, 3330), "q must be prime.*q=7681 has a full transform"),
         (lambda: pqntt.Ring(256, 3331), "q must be 1 modulo 4.*q=7681.*layers=0"),

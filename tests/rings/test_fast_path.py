@@ -70,7 +70,7 @@ def test_the_worst_cases_would_show_a_bound_that_is_too_loose(monkeypatch):
 @pytest.mark.parametrize("q", [5, 17, 257, 3329, 65537, 8380417, 2**25 + 41])
 def test_the_last_reduction_at_the_ends_of_its_range(q):
     engine = pqntt.Ring(2, q)._engine
-    for bound in q, _matrix.STORE_LIMIT - 1, _matrix.LIMIT:
+    for bound in q, _matrix.FRACTION_LIMIT - 1, _matrix.LIMIT:
         quotients = bound // q - np.arange(1, min(bound // q + 1, 5000))
         x = np.outer([1, -1], quotients[:, None] * q + [0, 1, q // 2, q - 1])
         assert np.array_equal(engine._store((x.astype(float), bound)), x % q)

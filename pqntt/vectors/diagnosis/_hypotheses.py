@@ -9,6 +9,7 @@ from pqntt._checks import Int64Array
 from pqntt.errors import InputError
 from pqntt.models.operations import OPERATIONS
 from pqntt.rings import Ring
+from pqntt.rings.batches import residues
 from pqntt.rings.engine import multiply_modulo
 from pqntt.rings.numbers import bit_reversal
 from pqntt.vectors.diagnosis._fitting import fit_bits, scales
@@ -180,8 +181,8 @@ def _roots(task: Task, case: list[Array], dump: Int64Array) -> list[int]:
     ones = np.array([index.bit_count() for index in range(n)])
     rows = widened(np.vstack([dump, table]), q.bit_length() + 16)
     sums = np.stack([rows[:, ones == k].sum(axis=1) % q for k in np.unique(ones)], axis=1)
-    theirs, ours = sums[0].astype(np.int64), sums[1:].astype(np.int64)
-    pivot = theirs.argmax(keepdims=True)
+    theirs, ours = residues(sums[0], q), residues(sums[1:], q)
+    pivot = theirs.argmax(axis=0, keepdims=True)
     alike = multiply_modulo(ours, theirs[pivot], q) == multiply_modulo(ours[:, pivot], theirs, q)
     exact = (table == dump).mean(axis=1) > 0.9  # but for a few values
     ranked = [*powers[exact].tolist(), *powers[alike.all(axis=1) & ~exact].tolist()]

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pqntt._checks import Int64Array
-from pqntt.arith.montgomery import default_word
 from pqntt.rings import Ring
 from pqntt.rings.engine import multiply_modulo
 from pqntt.rings.numbers import bit_reversal
@@ -22,7 +21,7 @@ from pqntt.vectors.diagnosis._modular import (
     times,
 )
 from pqntt.vectors.diagnosis.cases import PLAIN, Fault, bits_to_choose, listed
-from pqntt.vectors.layouts.scales import scale_name
+from pqntt.vectors.layouts.scales import default_r_bits, scale_name
 
 _LAGS = (1, 2, 3, 4, 6, 8, 16, -1, -2, -4)  # in butterflies: clocks times lanes
 
@@ -69,7 +68,7 @@ def solved_faults(
 
 
 def _scaled(ring: Ring, table: Int64Array, factor: int, noun: str, bits: float = PLAIN) -> Change:
-    q, r_bits = ring.q, default_word(ring.q, 1)
+    q, r_bits = ring.q, default_r_bits(ring.q)
     name, details = scale_name(factor, ring.n, q, r_bits, ring.layers), {"scale": factor}
     if name == "-1":
         text = f"every {noun} has the wrong sign"
@@ -80,7 +79,7 @@ def _scaled(ring: Ring, table: Int64Array, factor: int, noun: str, bits: float =
 
 
 def _usual_factors(q: int) -> list[int]:
-    r = (1 << default_word(q, 1)) % q
+    r = (1 << default_r_bits(q)) % q
     return [q - 1, r, pow(r, -1, q), 2, (q + 1) // 2]
 
 

@@ -20,6 +20,7 @@ from pqntt.vectors.diagnosis._modular import times
 from pqntt.vectors.diagnosis.cases import PLAIN, Cases, Cause, Fault, bits_to_choose, few_of
 from pqntt.vectors.diagnosis.findings import Finding
 from pqntt.vectors.layouts.codec import Codec
+from pqntt.vectors.tasks import Task
 
 # The number of values in the whole dump that a cause leaves unexplained; None if more than a few.
 Verifier: TypeAlias = Callable[[Cause], int | None]
@@ -28,6 +29,7 @@ _Family: TypeAlias = Callable[[Machine, list[Codec], list[Int64Array]], Iterator
 MAX_WIDE_SEARCH_N = 2048  # beyond, only faults that can be solved for, in the given layout
 _MARGIN = 5  # bits that a cause must save
 _NEAR = 12  # a cause that is longer than the best by more bits is not called its equal
+_LONG = 256  # bits; a longer cause has too many fitted values to be allowed any stray
 _MOST_EQUALS, _MOST_VERIFIED, _MOST_SCALES = 2, 24, 7
 
 
@@ -48,7 +50,7 @@ class Search:
         conventions = Conventions(cases)
         tried = itertools.islice(conventions.exact(), _MOST_VERIFIED)
         cause = next((cause for cause in tried if verify(cause) == 0), None)
-        if cause and any(_may_be_a_fault(finding) for finding in cause.findings):
+        if cause and any(_may_be_a_fault(cases.task, finding) for finding in cause.findings):
             rated = _rate(cases, self._usual(conventions, conventions.views(1)[:1], _structure))
             twins = (each.cause for each in rated if each.bits < PLAIN + _NEAR and not each.strays)
             return _with_equals(cause, twins, verify, 0)
@@ -115,7 +117,10 @@ def _is_settled(best: _Rated, wrong: int, last_round: int) -> bool:
     return last_round > (best.strays > 0) and safe and best.bits - 40 * best.strays < 6 * PLAIN
 
 
-def _may_be_a_fault(finding: Finding) -> bool:
+def _may_be_a_fault(task: Task, finding: Finding) -> bool:
+    """A skipped last layer, wrong signs in it, and wrong gammas all look like conventions."""
+    if finding.kind == "root":
+        return task.op == "pwm" or -finding.details["root"] % task.ring.q == task.ring.root
     return finding.kind == "layers" or "~" in finding.details.get("order", "")
 
 
@@ -151,7 +156,7 @@ def _rate(cases: Cases, causes: Iterable[Cause]) -> list[_Rated]:
         bits = cause.bits + cause.free * failing * value_bits + listing(strays)
         # Equal values, as in the transform of an impulse, are evidence only once.
         distinct = len(np.unique(cases.dump[cases.wrong & ~missed]))
-        few = strays <= few_of(values) and 4 * strays < wrong
+        few = strays <= few_of(values) * (cause.bits < _LONG) and 4 * strays < wrong
         if few and distinct >= min(2, wrong) and bits + _MARGIN <= listing(wrong):
             rated.append(_Rated(bits, strays, cause))
     return sorted(rated, key=lambda each: each.bits)

@@ -6,14 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pqntt._checks import Int64Array
-from pqntt.arith.montgomery import default_word
 from pqntt.errors import InputError
 from pqntt.rings import Ring
 from pqntt.rings.batches import residues
 from pqntt.rings.engine import multiply_modulo
 from pqntt.vectors.layouts.layout import Layout
 from pqntt.vectors.layouts.orders import indices, order_bits
-from pqntt.vectors.layouts.scales import scale_value
+from pqntt.vectors.layouts.scales import default_r_bits, scale_value
 from pqntt.vectors.tasks import Array, Port
 
 
@@ -32,7 +31,7 @@ class Codec:
             raise InputError(f"layout of {port.role}: {error}") from None
 
     def _resolve(self, layout: Layout, q: int, port: Port) -> None:
-        self.r_bits = layout.r_bits or default_word(q, 1)
+        self.r_bits = layout.r_bits or default_r_bits(q)
         self.scale = scale_value(layout.scale, self.ring.n, q, self.r_bits)
         if port.span and self.scale != 1:
             raise InputError("exact integers, as of an instruction or a reducer, take no scale")
@@ -108,7 +107,7 @@ class Codec:
         q = self.ring.q
         if self.scale != 1:
             values = multiply_modulo(values, np.array([self.scale]), q)
-        return values - q * (values > self.span[1]) if self.signed else values
+        return np.where(values > self.span[1], values - q, values) if self.signed else values
 
     def values(self, stored: Array) -> Array:
         """The inverse of `stored`, as (cases, items, size). Any representative will do."""

@@ -4,10 +4,16 @@ import re
 from functools import lru_cache
 
 from pqntt._checks import show
+from pqntt.arith.montgomery import default_word
 from pqntt.errors import InputError
 
 _TERM = r"(R|n|\d{1,20})(?:\^(-?\d{1,4}))?"
 _COMMON = ("1", "-1", "R", "1/R", "n", "1/n", "R^2", "1/R^2", "R*n", "n/R", "R/n", "2", "1/2")
+
+
+def default_r_bits(q: int) -> int:
+    """The first of 16, 32 and 64 above q's bits; 64 for the widest."""
+    return default_word(q, 1) if q.bit_length() < 64 else 64
 
 
 def check_scale(scale: str) -> None:

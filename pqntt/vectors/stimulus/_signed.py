@@ -7,7 +7,9 @@ import numpy as np
 
 from pqntt._checks import Int64Array
 from pqntt.rings import Ring
+from pqntt.rings.batches import residues
 from pqntt.rings.engine import multiply_modulo
+from pqntt.rings.numbers import dtype_for
 from pqntt.vectors.stimulus.cases import Case
 from pqntt.vectors.tasks import Task
 
@@ -18,7 +20,9 @@ def signed_cases(task: Task, scales: list[int]) -> list[Case]:
     inverses = [np.array([pow(scale, -1, q)]) for scale in scales]
     cases = []
     for label, rows in _patterns(task):
-        values = [multiply_modulo(row % q, x, q) for row, x in zip(rows, inverses, strict=True)]
+        values = [
+            multiply_modulo(residues(row, q), x, q) for row, x in zip(rows, inverses, strict=True)
+        ]
         cases.append(Case(label, [np.tile(row, (ports[0].items, 1)) for row in values]))
     return cases
 
@@ -46,7 +50,7 @@ def _patterns(task: Task) -> Iterator[tuple[str, list[Int64Array]]]:
 def _growing(ring: Ring) -> Int64Array:
     """Each forward layer adds a product of (q - 1) / 2 to coefficient 0, which starts as that."""
     q, half, twiddles = ring.q, (ring.q - 1) // 2, ring.twiddles().tolist()
-    a = np.zeros(ring.n, dtype=np.int64)
+    a = np.zeros(ring.n, dtype=dtype_for(q))
     a[0] = half
     for layer in range(ring.layers):
         a[ring.n >> layer + 1] = half * pow(twiddles[1 << layer], -1, q) % q

@@ -3,16 +3,18 @@
 import itertools
 import math
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from pqntt._checks import Int64Array
 from pqntt.arith import auditing, barrett
+from pqntt.arith.operands import MAX_MODULUS
 from pqntt.arith.reducer import Reducer
 from pqntt.models.operations import OPERATIONS
 from pqntt.rings import Ring, textbook
 from pqntt.rings.engine import multiply_modulo
+from pqntt.rings.numbers import dtype_for
 from pqntt.rings.randomness import random_residues
 from pqntt.vectors.instructions import INSTRUCTIONS, directed_operands
 from pqntt.vectors.layouts.codec import narrowed, widened
@@ -20,6 +22,8 @@ from pqntt.vectors.tasks import Array, Port, Task
 
 BLOCK = 1 << 16  # values of one operand that are drawn at once
 _SEARCH = 1 << 18  # products tried for the worst operands of one layer
+
+_Named: TypeAlias = tuple[str, list[Int64Array]]  # a label, and the first operands
 
 
 class Case(NamedTuple):
@@ -55,7 +59,10 @@ def directed_cases(task: Task) -> list[Case]:
             units = directed_operands(task.op)
         else:
             units = _unit_cases(task.op, task.ring.q, len(task.ports) - 1)
-        return [Case(label, [np.array([[x]]) for x in row]) for row, label in units.items()]
+        return [
+            Case(label, [narrowed(np.array([[x]], dtype=object)) for x in row])
+            for row, label in units.items()
+        ]
     ring, ports = task.ring, task.ports[:-1]
     cases = []
     for label, rows in _polynomial_cases(task):
@@ -69,11 +76,11 @@ def directed_cases(task: Task) -> list[Case]:
     return cases
 
 
-def _polynomial_cases(task: Task) -> Iterator[tuple[str, list[Int64Array]]]:
+def _polynomial_cases(task: Task) -> Iterator[_Named]:
     """The first operands of each case; any others are left to chance."""
     ring, op, count = task.ring, task.op, len(task.ports) - 1
     n, q = ring.n, ring.q
-    one, top = np.eye(1, n, dtype=np.int64)[0], np.full(n, q - 1)
+    one, top = np.eye(1, n, dtype=dtype_for(q))[0], np.full(n, q - 1, dtype=dtype_for(q))
     x = random_residues(0, "sums", (n,), q - 1) + 1
 
     def entering(hats: list[Int64Array]) -> list[Int64Array]:
@@ -87,9 +94,10 @@ def _polynomial_cases(task: Task) -> Iterator[tuple[str, list[Int64Array]]]:
         yield "equal operands", [x, x]
     elif count > 1:
         d = ring.base_degree if transforms else 1
-        pairs = np.resize(np.repeat(_worst_pairs(q), d, axis=0), (n, 2)).T
-        yield "worst remainders", entering(list(pairs)) if transforms else list(pairs)
-        if op in ("multiply", "muladd"):  # a schoolbook array multiplies the coefficients directly
+        if worst := _worst_pairs(q):
+            pairs = np.resize(np.repeat(worst, d, axis=0), (n, 2)).T
+            yield "worst remainders", entering(list(pairs)) if transforms else list(pairs)
+        if worst and op in ("multiply", "muladd"):  # a schoolbook array has no transform
             small, large = np.array(auditing.worst_products(barrett.axmr(q))).T
             yield "worst remainders, small factor", [np.resize(large, n), one * small[0] % q]
         if count == 3:
@@ -104,10 +112,23 @@ def _polynomial_cases(task: Task) -> Iterator[tuple[str, list[Int64Array]]]:
         yield from _layer_cases(ring, inverse=op == "intt")
 
 
-def _layer_cases(ring: Ring, inverse: bool) -> Iterator[tuple[str, list[Int64Array]]]:
+def _layer_cases(ring: Ring, inverse: bool) -> Iterator[_Named]:
     """Inputs that arrive at one layer's butterflies as chosen. The last layer hides the least."""
     q, twiddles, inverses = ring.q, ring.twiddles(), ring.twiddles(inverse=True)
-    reducer = barrett.truncated_barrett(q)
+
+    def worst_remainders(w: Int64Array, zero: Int64Array, layer: int) -> Iterator[_Named]:
+        worst, name = _worst_factors(barrett.truncated_barrett(q), w) + zero, f"layer {layer}"
+        if inverse:  # the standards multiply v - u by w, and do not halve on the way
+            # An unreduced product shows in the next layer's subtractor, if its partner there is 0.
+            if zero.shape[1] > 1:
+                worst *= np.indices(zero.shape).sum(axis=0) % 2
+            unhalved = np.array([pow(2, layer + 1 - ring.layers, q)])
+            scaled = multiply_modulo(worst, unhalved, q)
+            yield f"worst remainders in {name}", rewind(zero, scaled, layer)
+            yield f"worst remainders in {name}, when halving", rewind(zero, worst, layer)
+        else:  # an unreduced product gets past the adder only beside q - 1, or beside 0
+            yield f"worst remainders in {name}, added to q - 1", rewind(zero + q - 1, worst, layer)
+            yield f"worst remainders in {name}, taken from 0", rewind(zero, worst, layer)
 
     def rewind(u: Int64Array, v: Int64Array, layer: int) -> list[Int64Array]:
         state = np.stack(np.broadcast_arrays(u, v), axis=1).reshape(1, ring.n)
@@ -120,21 +141,11 @@ def _layer_cases(ring: Ring, inverse: bool) -> Iterator[tuple[str, list[Int64Arr
 
     for layer in range(ring.layers) if inverse else reversed(range(ring.layers)):
         shape = (1 << layer, ring.n >> layer + 1)
-        zero, name = np.zeros(shape, dtype=np.int64), f"layer {layer}"
+        zero, name = np.zeros(shape, dtype=dtype_for(q)), f"layer {layer}"
         x = random_residues(0, name, shape, q - 1) + 1
         w = (q - inverses if inverse else twiddles)[1 << layer : 2 << layer, None]
-        worst = _worst_factors(reducer, w) + zero
-        if inverse:  # the standards multiply v - u by w, and do not halve on the way
-            # An unreduced product shows in the next layer's subtractor, if its partner there is 0.
-            if shape[1] > 1:
-                worst *= np.indices(shape).sum(axis=0) % 2
-            unhalved = np.array([pow(2, layer + 1 - ring.layers, q)])
-            scaled = multiply_modulo(worst, unhalved, q)
-            yield f"worst remainders in {name}", rewind(zero, scaled, layer)
-            yield f"worst remainders in {name}, when halving", rewind(zero, worst, layer)
-        else:  # an unreduced product gets past the adder only beside q - 1, or beside 0
-            yield f"worst remainders in {name}, added to q - 1", rewind(zero + q - 1, worst, layer)
-            yield f"worst remainders in {name}, taken from 0", rewind(zero, worst, layer)
+        if q <= MAX_MODULUS:
+            yield from worst_remainders(w, zero, layer)
         t = x if inverse else multiply_modulo(x, w, q)
         alternate = np.arange(x.size).reshape(shape) % 2
         yield f"sums equal q in {name}", rewind(np.where(alternate, t, q - t), x, layer)
@@ -150,7 +161,9 @@ def _worst_factors(reducer: Reducer, twiddles: Int64Array) -> Int64Array:
 
 
 def _worst_pairs(q: int) -> list[tuple[int, int]]:
-    """Factors that strain each kind of reducer, in both orders."""
+    """Factors that strain each kind of reducer, in both orders. None past the reducers' limit."""
+    if q > MAX_MODULUS:
+        return []
     reducers = barrett.truncated_barrett(q), barrett.axmr(q), barrett.barrett(q)
     pairs = [
         pair for rank in zip(*map(auditing.worst_products, reducers), strict=True) for pair in rank
