@@ -16,11 +16,12 @@ PEER_CALLS = 64  # so that the peer is timed warm, and for about as long as a ru
 
 
 def models() -> None:
-    """One polynomial through each model, at its paper's design point."""
+    """One polynomial through each model, at its paper's design point or its defaults."""
     # model, ring, operation, and the modular multiplications that its algorithm has
     cases = [
         ("cru", "falcon-1024", "ntt", 512 * 10),
         ("banked", "polka", "ntt", 512 * 10),
+        ("iterative", "falcon-1024", "ntt", 512 * 10),
         ("hspm", "rlwe-256", "multiply", 256 * 256),
         ("r2mdc", "rlwe-256", "ntt", 128 * 9),
         ("r22mdc", "rlwe-256", "ntt", 64 * 17),

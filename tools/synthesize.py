@@ -74,7 +74,18 @@ LEAN = [
     ("ml-kem", {"bus": "axi", "butterflies": 8, "memory": "block"}),
     (KEM_AND_DSA, {"bus": "axi", "butterflies": 8, "slots": 8}),
 ]
-POINTS = {"cru": CRU, "lean": LEAN}
+BANKED = [
+    *((ring, {}) for ring in ("ml-kem", "ml-dsa", "falcon-512", "falcon-1024", "polka")),
+    *((ring, {}) for ring in ("hawk-512-p1", "hawk-1024-p2", "raccoon-q1", "raccoon-q2")),
+    *(("ml-kem", {"butterflies": p}) for p in (1, 4, 8)),
+    *(("ml-dsa", {"butterflies": p}) for p in (1, 4)),
+    ("falcon-1024", {"butterflies": 4}),
+    ("ml-kem", {"butterfly_latency": 10}),
+    ("ml-dsa", {"butterfly_latency": 10, "mul_latency": 9}),
+    *(("ml-kem", {"butterfly_latency": k, "mul_latency": k}) for k in (2, 4, 8)),
+    *(("ml-dsa", {"butterfly_latency": k + 1, "mul_latency": k}) for k in (1, 3, 5)),
+]
+POINTS = {"cru": CRU, "lean": LEAN, "banked": BANKED}
 
 
 def model_of(name, rings, options):

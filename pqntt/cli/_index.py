@@ -14,7 +14,7 @@ SUMMARIES = {
     "reducers": "Audit modular reducers for a modulus.",
     "reproduce": "The papers' results beside ours.",
     "rings": "The named rings, or a search for NTT-friendly primes.",
-    "rtl": "The cru and lean cores as Verilog: write, co-simulate, synthesize.",
+    "rtl": "Our cores as Verilog: write, co-simulate, synthesize.",
     "simulate": "One run on your coefficients, or on random ones.",
     "vectors": "Write test vectors, or a twiddle ROM.",
 }

@@ -11,6 +11,7 @@ from pqntt.cli._output import Table, number, print_records, with_progress
 from pqntt.cli._strict import StrictCommand
 from pqntt.cost import published
 from pqntt.explore.reproduction.figures import Figure
+from pqntt.explore.reproduction.papers import SOURCES
 from pqntt.explore.reproduction.processors import WITH_RATIOS
 
 _WORST_FIRST = ("different", "calibrated", "equal", "published")
@@ -25,13 +26,13 @@ _LEGEND = [
 @click.option(
     "--paper",
     "named",
-    type=click.Choice(published.PAPERS),
+    type=click.Choice(SOURCES),
     multiple=True,
     help="May be repeated.  [default: all]",
 )
 @format_option
 def reproduce(named: tuple[str, ...], form: str) -> None:
-    """Simulate each paper's own design points, and compute its tables again.
+    """Simulate each paper's own design points, compute its tables again, and predict public cores.
 
     A difference is a result, with its reason, so the exit status is still 0.
 
@@ -39,7 +40,7 @@ def reproduce(named: tuple[str, ...], form: str) -> None:
     Examples:
       pqntt reproduce --paper kundi2022
     """
-    papers = list(dict.fromkeys(named or published.PAPERS))
+    papers = list(dict.fromkeys(named or SOURCES))
     records = [r for key in with_progress(papers, "simulating") for r in explore.reproduce(key)]
     groups = groupby(records, key=lambda record: f"{record['paper']}: {record['table']}")
     tables = [_table(title, group) for title, group in groups]
@@ -66,9 +67,10 @@ def _table(title: str, group: Iterable[Figure]) -> Table:
         marks = sorted({reasons.index(f["reason"]) + 1 for f in found.values() if f["reason"]})
         cells = [_cell(_of(found.get(quantity), side), side) for quantity, side in columns]
         rows.append([item, *cells, status + "".join(f" ({mark})" for mark in marks)])
+    names = {} if figures[0]["paper"] in published.PAPERS else {"paper": "core"}
     return Table(
         title=[title],
-        headers=["", *(f"{quantity}\n{side}" for quantity, side in columns), ""],
+        headers=["", *(f"{quantity}\n{names.get(side, side)}" for quantity, side in columns), ""],
         rows=rows,
         notes=[f"({mark}) {reason}" for mark, reason in enumerate(reasons, 1)],
         left=(0, len(columns) + 1),

@@ -24,7 +24,7 @@ from pqntt.cli._strict import StrictCommand
 from pqntt.errors import InputError, ToolError
 from pqntt.models import Model
 from pqntt.models.streaming import AXI
-from pqntt.rtl._cores import CORES
+from pqntt.rtl._cores import CORES, without_rtl
 from pqntt.rtl._flow._verify import SIMULATORS
 
 design_options = together(
@@ -33,7 +33,11 @@ design_options = together(
         "[default: the workloads', for cru its paper's four, or else ml-kem]"
     ),
     click.option(
-        "--model", "model_name", metavar="NAME", default="cru", help="cru (the default) or lean."
+        "--model",
+        "model_name",
+        metavar="NAME",
+        default="cru",
+        help="cru (the default), lean or banked.",
     ),
     click.option(
         "--set",
@@ -71,7 +75,7 @@ timeout_option = click.option(
 
 @click.group("rtl")
 def rtl_commands() -> None:
-    """The cru and lean cores as synthesizable Verilog. cru needs the extra pqntt[rtl].
+    """The cru, lean and banked cores as Verilog. cru needs the extra pqntt[rtl].
 
     \b
     Examples:
@@ -201,7 +205,7 @@ def design_model(
     """None is the configurable design of cru."""
     name = model_name.lower()
     if name not in CORES:
-        raise InputError(f"only {' and '.join(CORES)} are described as RTL, not {model_name!r}")
+        raise without_rtl(repr(model_name))
     served = chosen_rings(**ring_choice) or [cost.workload(each).ring for each in workloads]
     if name != "cru" or served:
         usual = rings.ring(models.usual_rings(name)[0])

@@ -31,11 +31,11 @@ def estimate_area(model: Model, op: str | None = None, *, device: str = "7-serie
     `op` matters for the MDC pipelines alone, which have hardware for each; the default is "ntt".
 
     >>> import pqntt
-    >>> area = estimate_area(pqntt.model("banked", "ml-dsa", butterflies=4))
+    >>> area = estimate_area(pqntt.model("banked", "ml-dsa", butterflies=16))
     >>> area.resources.dsps, area.resources.brams, area.source
-    (8, 24.0, 'estimated')
+    (32, 96.0, 'estimated')
     >>> area.extrapolated
-    ('butterflies is 4, where the measured banked designs have 2',)
+    ('butterflies is 16, where the measured banked designs have 1 to 8',)
     """
     check_model(model)
     [op] = operations_of(model, [model.operations[0] if op is None else op])

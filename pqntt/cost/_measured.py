@@ -1,5 +1,6 @@
 """The design points whose area a tool has measured: the papers' own, and our synthesized ones."""
 
+import json
 from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
@@ -11,7 +12,8 @@ from pqntt.devices.xilinx import SERIES_7
 from pqntt.models import Model
 from pqntt.models.streaming import Streaming
 
-TABLES = {"cru": "synthesized", "lean": "synthesized-lean"}  # of each model that has RTL
+# Of each model that has RTL
+TABLES = {"cru": "synthesized", "lean": "synthesized-lean", "banked": "synthesized-banked"}
 
 
 class Measured(NamedTuple):
@@ -51,7 +53,7 @@ def synthesized() -> tuple[Measured, ...]:
 def _synthesized(name: str, row: dict[str, str]) -> Measured:
     """A circuit for several rings has their names joined by +. It is known by the first one's."""
     options = {
-        option.name: row[option.name] if option.choices else int(row[option.name])
+        option.name: row[option.name] if option.choices else json.loads(row[option.name].lower())
         for option in models.kind(name).declared_options
     }
     model = models.unified(name, row["ring"].split("+"), **options)[0]

@@ -18,6 +18,7 @@ from pqntt.models.base import Model
 from pqntt.models.cru import CruModel
 from pqntt.models.cva6 import Cva6Model
 from pqntt.models.hspm import HspmModel
+from pqntt.models.iterative import IterativeModel
 from pqntt.models.lean import LeanModel
 from pqntt.models.mdc import R2MdcModel, R22MdcModel
 from pqntt.models.picorv32 import PicoRV32Model
@@ -29,7 +30,7 @@ MAX_RINGS = 4  # of one circuit
 
 Kind = TypeVar("Kind", bound=type[Model])
 
-_DATAPATHS = (CruModel, BankedModel, HspmModel, R2MdcModel, R22MdcModel, LeanModel)
+_DATAPATHS = (CruModel, BankedModel, HspmModel, R2MdcModel, R22MdcModel, LeanModel, IterativeModel)
 _PROCESSORS = (PicoRV32Model, RanttModel, Cva6Model, PqAluModel)
 _BUILT_IN: dict[str, type[Model]] = {each.name: each for each in (*_DATAPATHS, *_PROCESSORS)}
 _RESERVED = (*_BUILT_IN, "all", "soc")

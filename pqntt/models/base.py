@@ -272,13 +272,13 @@ class Model(ABC):
 
 
 def require_transform(
-    model: str, ring: Ring, layers_short: int = 0, q_bits: int = MAX_Q_BITS
+    model: str, ring: Ring, layers_short: int = 0, q_bits: int = MAX_Q_BITS, cyclic: bool = False
 ) -> None:
-    """The usual rule for `check_ring`: a negacyclic NTT, which may stop a layer short of full."""
+    """The usual rule for `check_ring`: an NTT, which may stop a layer short, or be `cyclic`."""
     missing = ring.base_degree.bit_length() - 1
     if not ring.layers:
         fault = "has no NTT"
-    elif ring.cyclic:
+    elif ring.cyclic and not cyclic:
         fault = "is cyclic"
     elif ring.q.bit_length() > q_bits:
         fault = f"has a q of {ring.q.bit_length()} bits"
@@ -287,7 +287,8 @@ def require_transform(
     else:
         return
     depth = "full or one-layer-short" if layers_short else "full"
+    kind = "ring" if cyclic else "negacyclic ring"
     raise InputError(
-        f"{model} takes a negacyclic ring with a prime q of up to {q_bits} bits and a {depth} "
+        f"{model} takes a {kind} with a prime q of up to {q_bits} bits and a {depth} "
         f"transform, such as ml-dsa, falcon-1024 or rlwe-256; {ring.name} {fault}"
     )

@@ -1,6 +1,6 @@
-"""The `cru` accelerator as Verilog: writing it, comparing it with the model, and its area.
+"""Our cores as Verilog: writing it, comparing it with the model, and its area and clock.
 
-Writing the Verilog needs the extra `pqntt[rtl]`. Comparing a waveform of your own does not.
+Writing `cru`'s Verilog needs the extra `pqntt[rtl]`. Comparing a waveform of your own does not.
 """
 
 from pqntt.rtl._api import emit, synthesize, synthesize_verilog, verify

@@ -30,9 +30,9 @@ def emit(
     bus: str | None = None,
     workloads: Job | Iterable[Job] = (),
 ) -> list[Path]:
-    """Write the Verilog of a `cru` or `lean` model, or for None of cru's configurable design, with
-    vectors and a self-checking testbench. `ops`, `polynomials` and `seed` choose the vectors alone.
-    `name` is the top module's, and starts the name of every other.
+    """Write the Verilog of a `cru`, `lean` or `banked` model, or for None of cru's configurable
+    design, with vectors and a self-checking testbench. `ops`, `polynomials` and `seed` choose the
+    vectors alone. `name` is the top module's, and starts the name of every other.
 
     What `pqntt.models.unified` returns is one circuit. `bus="axi"` adds the wrapper,
     whose top module is NAME_axi, and its driver. `lean` then takes `workloads` in place of `ops`.

@@ -46,8 +46,8 @@ def test_stalls_and_the_clocks_source_are_shown(cli):
 @pytest.mark.parametrize(
     ("ring", "names"),
     [
-        ("ml-kem", "cru banked hspm lean picorv32 rantt cva6 pqalu"),
-        ("falcon-512", "cru banked hspm r2mdc lean picorv32 rantt cva6"),
+        ("ml-kem", "cru banked hspm r2mdc r22mdc lean iterative picorv32 rantt cva6 pqalu"),
+        ("falcon-512", "cru banked hspm r2mdc lean iterative picorv32 rantt cva6"),
         ("saber", "hspm"),
     ],
 )
@@ -174,8 +174,8 @@ def test_a_wrong_result_exits_with_1(cli, monkeypatch):
         ("check --ring ml-kem --input short.txt --output short.txt --words 2:9", "has 3 words"),
         ("estimate --model all --set units=4", "--set needs one --model"),
         ("estimate --model all --op fft", "unknown operation for ml-kem 'fft'"),
-        ("estimate --model all --n 8 --q 17 --cyclic", "no model takes"),
-        ("estimate --model r2mdc --ring ml-kem", "ml-kem is 1 layer short"),
+        ("estimate --model all --n 8 --q 18446744069414584321", "no model takes"),
+        ("estimate --model r2mdc --ring ml-kem --op encrypt", "choose from ntt, intt"),
         ("simulate --model hspm --op ntt", "choose from multiply, muladd"),
         ("simulate --model banked --reordering", "only a cru model"),
         ("reproduce --paper dam", "'dam2024'"),

@@ -215,11 +215,12 @@ def test_a_record_takes_the_published_area_or_else_the_estimate():
     )
     assert estimated["atp"] == 131 * area("banked", "ml-kem").resources.ens
     assert (estimated["brams"], estimated["extrapolated"]) == (6, None)
-    other = row(None, butterflies=4)
+    other = row(None, butterflies=16)
     assert (other["area_source"], other["device"]) == ("estimated", "7-series")
-    assert "butterflies is 4" in other["extrapolated"]
-    assert [other[key] for key in ("clock_mhz", "time_us", "atp_us")] == [None] * 3
-    assert row("synthesized")["ens"] is None
+    assert "butterflies is 16" in other["extrapolated"]
+    assert other["clock_source"] == "estimated"
+    assert row("synthesized")["luts"] == 1706
+    assert row("synthesized", butterflies=16)["ens"] is None
 
 
 def test_a_synthesized_area_is_the_tables_own():
@@ -266,10 +267,10 @@ def test_a_comparison_says_when_its_areas_are_unlike(cli):
 
 
 def test_the_command_labels_an_estimate_and_a_missing_area(cli):
-    line = "estimate --model banked --ring ml-kem --op add --set butterflies=4"
+    line = "estimate --model iterative --ring ml-kem --op ntt"
     text = cli(line).stdout
     assert "without a clock (estimated, 7-series)" in text
-    assert "extrapolated area: butterflies is 4" in text
+    assert "extrapolated area: no iterative design has been measured" in text
     assert "none is synthesized for this design point" in cli(f"{line} --area synthesized").stdout
 
 

@@ -52,9 +52,7 @@ def test_a_clock_goes_with_the_source_of_its_area():
     assert sources(area="estimated") == ("estimated", "estimated")
     assert sources(area="synthesized") == ("synthesized", "timed")
     assert sources(clock_mhz=50) == ("published", "given")
-    assert (
-        sources("banked", area="estimated") == sources(device="ultrascale+") == ("estimated", None)
-    )
+    assert sources("iterative") == sources(device="ultrascale+") == ("estimated", None)
 
 
 def test_extrapolation_is_flagged():
@@ -67,8 +65,8 @@ def test_extrapolation_is_flagged():
 
 
 def test_a_model_without_rtl_has_no_estimate():
-    with pytest.raises(InputError, match="banked has no clock estimate"):
-        estimate_clock(pqntt.model("banked", "ml-kem"))
+    with pytest.raises(InputError, match="iterative has no clock estimate"):
+        estimate_clock(pqntt.model("iterative", "ml-kem"))
 
 
 def test_a_sweep_has_another_winner_in_time():

@@ -23,7 +23,13 @@ SMALL = pqntt.Ring(64, 257)
 
 @pytest.fixture(scope="module")
 def points():
-    return sweep(options={"butterflies": [1, 2, 3, 4, 8]}, workers=1)
+    models = ["cru", "banked", "lean"]
+    return sweep(models=models, options={"butterflies": [1, 2, 3, 4, 8]}, workers=1)
+
+
+@pytest.fixture(scope="module")
+def unnamed():
+    return sweep(SMALL, options={"butterflies": 2}, workers=1)
 
 
 def find(points, model, butterflies):
@@ -48,12 +54,12 @@ def test_cycles_are_the_papers_and_every_area_is_the_estimate(points):
         assert bool(p["extrapolated"]) == bool(area.extrapolated)
 
 
-def test_a_point_that_cannot_be_built_is_listed_with_the_reason(points):
+def test_a_point_that_cannot_be_built_is_listed_with_the_reason(points, unnamed):
     point = find(points, "cru", 3)
     assert (point["status"], point["cycles"], point["pareto"]) == ("unbuildable", None, False)
     assert "must be a power of two" in point["reason"]
     assert "cru butterflies=3 cannot be built: butterflies for ml-kem must" in str(points)
-    assert "Left out: hspm has no ntt+intt" in str(points)
+    assert "Left out: hspm has no ntt+intt" in str(unnamed)
     named = sweep(SMALL, models=["cru", "hspm"], options={"butterflies": 2})
     assert [(p["model"], p["reason"]) for p in named] == [
         ("cru", None),
@@ -211,8 +217,9 @@ def test_a_workload_with_and_without_the_bus():
     assert "no hashing and no sampling" in str(on_bus)
 
 
-def test_a_processor_runs_only_when_named_and_is_not_ranked(points):
-    assert {point["model"] for point in points} == {"cru", "banked", "lean"}
+def test_a_processor_runs_only_when_named_and_is_not_ranked(unnamed):
+    datapaths = {"cru", "banked", "lean", "iterative", "r2mdc", "r22mdc"}
+    assert {point["model"] for point in unnamed} == datapaths
     both = sweep(SMALL, "ntt", models=["picorv32", "cru"], options={"butterflies": 1}, workers=1)
     cycles = pqntt.model("picorv32", SMALL).run("ntt", range(64)).cycles
     keys = ("model", "cycles", "status", "ens", "pareto")
@@ -242,7 +249,7 @@ def test_html_keeps_text_as_text():
         ({"options": {"butterflies": []}}, "from 1 to 100,000 values"),
         ({"options": {"butterflies": range(10**12)}}, "from 1 to 100,000 values"),
         ({"options": {"butterflies": [2.0]}}, "takes integers"),
-        ({"options": {"butterflies": 3}}, "no point can be built: butterflies"),
+        ({"models": "cru", "options": {"butterflies": 3}}, "no point can be built: butterflies"),
         ({"options": ["butterflies"]}, "options must map"),
         ({"options": {"butterflies": range(999), "memory_depth": range(999)}}, "at most 100,000"),
         ({"polynomials": 10**9}, "polynomials must be from 1 to 16384"),

@@ -100,7 +100,7 @@ def test_a_given_clock_is_not_saved(tmp_path):
     job = {"models": "banked", "options": {"butterflies": 2}, "save": tmp_path / "s"}
     [point] = pqntt.explore.sweep("ml-kem", "ntt", clock_mhz=91, soc=True, **job)
     assert point["time_us"] == point["cycles"] / 91 > 455 / 91
-    assert load(tmp_path / "s")[0]["clock_mhz"] is None
+    assert load(tmp_path / "s")[0]["clock_source"] == "estimated"
 
 
 def test_the_command(cli):

@@ -9,6 +9,7 @@ from pqntt.cost.published import published_rings
 from pqntt.models.testing import ModelSuite
 
 SMALL = [pqntt.Ring(32, 97)]  # for speed
+MDC_RINGS = ["rlwe-256", "ml-kem", pqntt.Ring(16, 97, cyclic=True)]
 
 
 class TestCru(ModelSuite):
@@ -24,11 +25,15 @@ class TestHspm(ModelSuite):
 
 
 class TestR2Mdc(ModelSuite):
-    model = "r2mdc"
+    model, rings = "r2mdc", MDC_RINGS
 
 
 class TestR22Mdc(ModelSuite):
-    model = "r22mdc"
+    model, rings = "r22mdc", MDC_RINGS
+
+
+class TestIterative(ModelSuite):
+    model, rings = "iterative", (pqntt.Ring(64, 3329, layers=5), pqntt.Ring(64, 8380417))
 
 
 class TestLean(ModelSuite):
@@ -59,7 +64,7 @@ def test_no_model_is_without_the_suite():
 @pytest.mark.parametrize("name", pqntt.models.names())
 def test_the_usual_rings_are_its_papers(name):
     if not pqntt.models.fingerprint(name):
-        paper = "cru" if name == "lean" else name  # ours, for the same rings
+        paper = "cru" if name in ("lean", "iterative") else name  # ours, for the same rings
         assert pqntt.models.usual_rings(name) == published_rings(paper)
 
 

@@ -140,7 +140,7 @@ def test_the_adders_as_published_let_q_through(name):
     ("call", "message"),
     [
         (lambda: pqntt.model("r22mdc", "falcon-512"), "a power of 4, not 512"),
-        (lambda: pqntt.model("r2mdc", "ml-kem"), "1 layer short"),
+        (lambda: pqntt.model("r2mdc", pqntt.Ring(256, 3329, layers=6)), "2 layers short"),
         (lambda: pqntt.model("hspm", "ml-dsa"), r"q up to 2\^16"),
         (lambda: pqntt.model("hspm", RING, units=256), "units for rlwe-256 must be a power of two"),
         (

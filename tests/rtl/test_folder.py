@@ -118,7 +118,7 @@ def test_verify_as_json(icarus, cli):
     [
         ("rtl emit --set butterflies=8", "--set needs a ring"),
         ("rtl emit --ring saber", "saber has no NTT"),
-        ("rtl verify --model banked", "only cru"),
+        ("rtl verify --model iterative", "only cru"),
         ("rtl emit --root 17", "needs both --n and --q"),
         ("rtl synth --timeout nan", "timeout must be"),
     ],

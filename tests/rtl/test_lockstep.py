@@ -188,8 +188,8 @@ def test_a_stuck_or_unknown_wire(monkeypatch, wire, value, signal, found):
     [
         ({"model": "ml-kem"}, "model must come from pqntt.model"),
         (
-            {"model": pqntt.model("banked", "ml-kem")},
-            "only cru and lean are described as RTL, not banked",
+            {"model": pqntt.model("iterative", "ml-kem")},
+            "only cru, lean and banked are described as RTL, not iterative",
         ),
         ({"ops": "add"}, "unknown cru operation 'add'"),
         ({"ops": []}, "at least one"),

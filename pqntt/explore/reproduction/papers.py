@@ -8,28 +8,33 @@ from pqntt import models
 from pqntt._checks import one_of
 from pqntt.cost import Resources, estimate, published
 from pqntt.cost.records import OperationCost
-from pqntt.explore.reproduction import processors
+from pqntt.explore.reproduction import cores, processors
 from pqntt.explore.reproduction.figures import Comparison, Figure, record
+
+SOURCES = (*published.PAPERS, cores.KEY)
 
 
 def reproduce(paper: str | None = None) -> list[Figure]:
     """One record for each figure of the five papers, or of one of them.
+
+    The cycles that public cores take in their own RTL follow, under the name "public-cores".
 
     `status` is "equal" (within the printed rounding), "calibrated" (equal, with a parameter chosen
     for it), "different" (with the `reason`), or "published" (not reproduced; `ours` is None).
     `ratio` is ours over the paper's.
     """
     if paper is not None:
-        one_of("paper", paper, published.PAPERS)
+        one_of("paper", paper, SOURCES)
     parts = {
         "dam2024": [_cycles, _table_6, processors.table_5, _table_7],
         "kamel2025": [_cycles],
         "kundi2022": [_cycles, _throughput],
         "karabulut2020": [processors.table_i],
         "nannipieri2021": [processors.tables_8_9],
+        cores.KEY: [cores.cycles],
     }
     records: list[Figure] = []
-    for key in published.PAPERS if paper is None else [paper]:
+    for key in SOURCES if paper is None else [paper]:
         for part in parts[key]:
             records += ({"paper": key, **figure} for figure in part(published.paper(key)))
     return records

@@ -4,6 +4,7 @@ With P butterflies there are 2P banks, and a digit is log2 2P bits. The paper ha
 """
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 
@@ -46,3 +47,11 @@ def transform_schedule(
         addresses = layer_addresses(n, layer, butterflies)
         groups = addresses[:, :, 0] // (n >> layer)
         yield addresses, (2 << layer) - 1 - groups if inverse else (1 << layer) + groups
+
+
+def meets_own_writes(n: int, layers: int, butterflies: int, inverse: bool, latency: int) -> bool:
+    """Whether, without any wait, a layer reads an address within `latency` clocks of the last."""
+    clocks = n // (2 * butterflies)
+    schedule = transform_schedule(n, layers, butterflies, inverse)
+    when = [np.argsort(addresses, axis=None) // (2 * butterflies) for addresses, _ in schedule]
+    return any((clocks + later - earlier).min() <= latency for earlier, later in pairwise(when))

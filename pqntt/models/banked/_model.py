@@ -1,18 +1,20 @@
-"""The host's side: each operation as a sequence of the unit's commands."""
+"""The model: its options, and a unit for each prime."""
 
+from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
 
 from pqntt._checks import Int64Array
+from pqntt.arith.barrett import truncated_barrett
 from pqntt.models.banked._activity import activity
-from pqntt.models.banked._butterfly_unit import Mode
+from pqntt.models.banked._addresses import meets_own_writes
 from pqntt.models.banked._inventory import inventory
-from pqntt.models.banked._unit import CAUSES, Design, Unit, Vector, signal_widths
+from pqntt.models.banked._unit import CAUSES, Design, Unit, signal_widths
+from pqntt.models.banked.host import RAMS, SWEEPS, Command, Load, Step, host_steps
 from pqntt.models.base import Model, require_transform
 from pqntt.models.data import from_values, to_values
 from pqntt.models.inventory import Inventory
-from pqntt.models.operations import OPERATIONS
 from pqntt.models.options import Option, deeper
 from pqntt.rings import Ring
 from pqntt.rings.numbers import chinese_remainder
@@ -20,14 +22,6 @@ from pqntt.sim import Activity, Clock, Run, Trace
 
 MAX_BUTTERFLIES = 16
 MAX_LATENCY = 32
-
-A, B, C = (Vector(ram) for ram in "ABC")
-_SWEEPS = {
-    "add": (Mode.ADD, C, A, B, None),
-    "sub": (Mode.SUB, C, A, B, None),
-    "mul": (Mode.PWM, C, None, A, B),
-    "mac": (Mode.MAC, C, C, A, B),
-}
 
 _OPTIONS = (
     Option(
@@ -55,7 +49,7 @@ class BankedModel(Model):
     """The unit of kamel2025. Make it with `pqntt.model("banked", ring, **options)`."""
 
     name = "banked"
-    operations = ("ntt", "intt", "pwm", "dot", "polymul", "matvec", "multiply", *_SWEEPS)
+    operations = ("ntt", "intt", "pwm", "dot", "polymul", "matvec", "multiply", *SWEEPS)
     declared_options = _OPTIONS
     default_rings = (
         *("ml-dsa", "hawk-512-p1", "hawk-512-p2", "hawk-1024-p1", "hawk-1024-p2"),
@@ -63,10 +57,10 @@ class BankedModel(Model):
     )
 
     def check_ring(self) -> None:
-        require_transform(self.name, self._primes[0], layers_short=1)
+        require_transform(self.name, self.primes[0], layers_short=1)
 
     @cached_property
-    def _primes(self) -> list[Ring]:
+    def primes(self) -> list[Ring]:
         """A ring for each prime of q."""
         ring = self.ring
         primes, root = ring._parameters.primes, ring.root
@@ -75,37 +69,64 @@ class BankedModel(Model):
         return [Ring(ring.n, p, root % p, ring.layers, ring.cyclic) for p in primes]
 
     @cached_property
-    def _design(self) -> Design:
+    def design(self) -> Design:
         return Design(**{option.name: self.options[option.name] for option in _OPTIONS})
 
     @property
     def capacity(self) -> int:
-        return 2 * self._design.butterflies * self._design.depth(self.ring.n) // self.ring.n
+        return 2 * self.design.butterflies * self.design.depth(self.ring.n) // self.ring.n
 
     @property
     def notes(self) -> list[str]:
-        if len(self._primes) == 1:
+        if len(self.primes) == 1:
             return []
         return ["one pass for each prime; the host splits and joins them, which is not counted"]
 
     def multipliers(self, op: str) -> int:
         self.operation(op)
-        return self._design.butterflies
+        return self.design.butterflies
 
     def inventory(self, op: str) -> Inventory:
-        return inventory(self._primes, self._design)
+        return inventory(self.primes, self.design, self.needs_interlock)
+
+    @cached_property
+    def needs_interlock(self) -> bool:
+        """Whether a transform would read a value that is still in the pipeline."""
+        ring, d = self.ring, self.design
+        return any(
+            meets_own_writes(ring.n, ring.layers, d.butterflies, inverse, d.butterfly_latency)
+            for inverse in (False, True)
+        )
+
+    def path_terms(self) -> dict[str, float]:
+        """The multiplier's path has a place for each of its first five registers."""
+        d, bits = self.design, self.ring.q.bit_length()
+        clocks = min(d.butterfly_latency, d.mul_latency, 6)
+        share = 1 / clocks - 1 / 6
+        return {
+            "a carry chain": bits,
+            "the butterfly": share,
+            "its carry chains": share * bits,
+            "a place without its register": clocks < 6,
+            "the second correction": (truncated_barrett(self.primes[0].q).subtractions or 1) > 1,
+            "the crossbars": d.butterflies.bit_length() ** 2,
+        }
+
+    def host_commands(self, op: str, polynomials: int) -> Iterator[Step]:
+        self.operation(op)
+        return host_steps(op, polynomials, self.ring)
 
     def activity(self, trace: Trace) -> Activity:
         return activity(trace)
 
     def simulate(self, op: str, operands: list[Int64Array], trace: bool) -> Run:
         runs, count, _ = operands[0].shape
-        widths = signal_widths(self._primes[-1], self._design)
+        widths = signal_widths(self.primes[-1], self.design)
         clock, recorder = Clock(), Trace(self.name, widths, runs) if trace else None
-        units = [Unit(ring, self._design, clock, recorder) for ring in self._primes]
+        units = [Unit(ring, self.design, clock, recorder) for ring in self.primes]
         outputs = [
             self._program(unit, ring, op, [operand % ring.q for operand in operands])
-            for unit, ring in zip(units, self._primes, strict=True)
+            for unit, ring in zip(units, self.primes, strict=True)
         ]
         return Run(
             output=outputs[0] if len(outputs) == 1 else self._join(outputs),
@@ -117,45 +138,18 @@ class BankedModel(Model):
         )
 
     def _program(self, unit: Unit, ring: Ring, op: str, operands: list[Int64Array]) -> Int64Array:
-        count, sums, outputs = operands[0].shape[1], OPERATIONS[op].sums, []
-        for i in range(count):
-            for ram, operand in zip("ABC", operands, strict=False):
-                unit.load(ram, to_values(operand[:, i], ring.q))
-            if op in ("ntt", "intt", "polymul", "matvec", "multiply"):
-                unit.transform("A", inverse=op == "intt")
-            if op == "multiply":
-                unit.transform("B", inverse=False)
-            if op in _SWEEPS:
-                unit.sweep(*_SWEEPS[op])
-            elif len(operands) == 2:
-                _pwm(unit, ring, accumulate=sums and i > 0)
-            if sums and i < count - 1:
-                continue
-            if op in ("polymul", "matvec", "multiply"):
-                unit.transform("C", inverse=True)
-            outputs.append(from_values(unit.dump("A" if len(operands) == 1 else "C")))
+        outputs = []
+        for step in host_steps(op, operands[0].shape[1], ring):
+            if isinstance(step, Command):
+                unit.run(step)
+            elif isinstance(step, Load):
+                operand = operands[RAMS.index(step.ram)]
+                unit.load(step.ram, to_values(operand[:, step.polynomial], ring.q))
+            else:
+                outputs.append(from_values(unit.dump(step.ram)))
         return np.stack(outputs, axis=1)
 
     def _join(self, residues: list[Int64Array]) -> Int64Array:
-        primes = [ring.q for ring in self._primes]
+        primes = [ring.q for ring in self.primes]
         joined = chinese_remainder([x.astype(object) for x in residues], primes)
         return np.asarray(joined, dtype=np.int64)
-
-
-def _pwm(unit: Unit, ring: Ring, accumulate: bool) -> None:
-    """C = A * B in the NTT domain, or C += A * B."""
-
-    def product(out: Vector, x: Vector, y: Vector | None, adding: bool) -> None:
-        unit.sweep(Mode.MAC if adding else Mode.PWM, out, out if adding else None, x, y)
-
-    if ring.base_degree == 1:
-        product(C, A, B, accumulate)
-        return
-    # The paper leaves base multiplication to the caller. It is five sweeps over half a polynomial.
-    (a0, a1), (b0, b1), (c0, c1) = ([Vector(ram, i, 2) for i in (0, 1)] for ram in "ABC")
-    scratch = Vector("A", ring.n, 2)
-    product(scratch, a1, b1, False)
-    product(c0, scratch, None, accumulate)  # times gamma
-    product(c0, a0, b0, True)
-    product(c1, a0, b1, accumulate)
-    product(c1, a1, b0, True)

@@ -10,12 +10,12 @@ from pqntt._checks import Int64Array
 from pqntt.arith.circuits import Value
 from pqntt.models.banked._addresses import resolve, transform_schedule
 from pqntt.models.banked._butterfly_unit import Mode, butterfly_unit
+from pqntt.models.banked.host import RAMS, Command, Vector
 from pqntt.models.data import counter_bits, numbered
 from pqntt.rings import Ring
 from pqntt.sim import Clock, DelayLine, Fifo, Ram, Rom, Trace
 
 PAPER_DEPTH = 1024
-RAMS = "ABC"
 CAUSES = ("issue", "fill", "hazard_stall")
 
 
@@ -35,14 +35,6 @@ class Design:
         if mode in (Mode.ADD, Mode.SUB):
             return self.add_latency
         return self.mul_latency if mode is Mode.PWM else self.butterfly_latency
-
-
-class Vector(NamedTuple):
-    """Coefficients in one RAM: all of a polynomial's, or with a stride of 2 half of them."""
-
-    ram: str
-    start: int = 0
-    stride: int = 1
 
 
 Place: TypeAlias = tuple[Ram[Value], int]  # a bank and a row
@@ -81,19 +73,21 @@ class Unit:
     def dump(self, ram: str) -> list[Value]:
         return [bank.dump([row])[0] for bank, row in self._places(Vector(ram))]
 
-    def transform(self, ram: str, inverse: bool) -> None:
-        """In place."""
-        self._execute(Mode.INTT if inverse else Mode.NTT, self._butterflies(ram, inverse))
+    def run(self, command: Command) -> None:
+        mode = command.mode
+        if mode in (Mode.NTT, Mode.INTT):
+            self._execute(mode, self._butterflies(command.out.ram, inverse=mode is Mode.INTT))
+        else:
+            self._sweep(command)
 
-    def sweep(
-        self, mode: Mode, out: Vector, a0: Vector | None, a1: Vector, z0: Vector | None
-    ) -> None:
-        """A coefficient-wise command. A product without `z0` takes the gammas of ML-KEM's pairs."""
+    def _sweep(self, command: Command) -> None:
+        """A coefficient-wise command."""
+        mode, out, (a0, a1, z0) = command
         outs, lanes = self._places(out), self._design.butterflies
         count, half = len(outs), len(self._rom.words) // 2
         addends, factors = (self._places(v) if v else [None] * count for v in (a0, z0))
         # Gamma 2j is the last layer's twiddle j, and gamma 2j + 1 its negative.
-        from_rom = z0 is None and mode in (Mode.PWM, Mode.MAC)
+        from_rom = command.takes_gammas
         gammas = [(half + i // 2, i % 2 == 1) if from_rom else None for i in range(count)]
         targets = [[place] for place in outs]
         jobs = list(map(Job, addends, self._places(a1), factors, gammas, targets))

@@ -84,19 +84,38 @@ class Scaler(Block):
 
 
 class Bf2(Block):
-    """The adder and subtractor of BF2; its multiplier is the stage's `Scaler`."""
+    """The adder and subtractor of BF2, twice for four streams. Its multiplier is a `Scaler`."""
 
     def __init__(self, name: str, parts: Arithmetic) -> None:
         super().__init__(name, parts.design.adder_latency)
         self._both = parts.sum_and_difference
 
     def _compute(self, word: Word) -> Word:
-        return [*self._both(*word)]
+        half = len(word) // 2
+        sums, differences = zip(*map(self._both, word[:half], word[half:]), strict=True)
+        return [*sums, *differences]
 
     def list_parts(self, parts: Inventory, streams: int) -> None:
         super().list_parts(parts, streams)
-        parts.modular_adders(1)
-        parts.modular_subtractors(1)
+        parts.modular_adders(streams // 2)
+        parts.modular_subtractors(streams // 2)
+
+
+class Halver(Block):
+    """Divides each stream by two, once for each layer of its stage, in an adder each time."""
+
+    def __init__(self, name: str, parts: Arithmetic, times: int) -> None:
+        super().__init__(name, times * parts.design.adder_latency)
+        self._q, self._times = parts.q, times
+
+    def _compute(self, word: Word) -> Word:
+        for _ in range(self._times):
+            word = [circuits.halve(value, self._q) for value in word]
+        return word
+
+    def list_parts(self, parts: Inventory, streams: int) -> None:
+        super().list_parts(parts, streams)
+        parts.adder_bits += self._times * streams * parts.bits
 
 
 class Bf4(Block):

@@ -50,9 +50,11 @@ class _MdcModel(Model):
     _radix: ClassVar[int]
 
     def check_ring(self) -> None:
-        require_transform(self.name, self.ring)
-        if self._radix == 4 and self.ring.layers % 2:
+        require_transform(self.name, self.ring, layers_short=1, cyclic=True)
+        if self._radix == 4 and self.ring.n.bit_length() % 2 == 0:
             raise InputError(f"{self.name} takes an n that is a power of 4, not {self.ring.n}")
+        if self.ring.base_degree > 1:  # the other two multiply value by value
+            self.operations = ("ntt", "intt")  # type: ignore[misc]
 
     @cached_property
     def _design(self) -> Design:
@@ -131,7 +133,9 @@ class _MdcModel(Model):
         """The index on each [clock, stream]."""
         indices = np.arange(self.ring.n, dtype=np.int64)
         if name.endswith("_hat"):
-            return indices.reshape(-1, self._radix)
+            # Two streams take turns with the halves of a block; four have a whole one or two.
+            d = self.ring.base_degree if self._radix == 2 else 1
+            return indices.reshape(-1, self._radix, d).swapaxes(1, 2).reshape(-1, self._radix)
         return indices.reshape(self._radix, -1).T
 
     def _stream(self, name: str, operand: Int64Array) -> Iterator[Word]:
