@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
 
 # CI runs the installs, and other tests the synthesis and the programs in C.
@@ -39,23 +39,26 @@ def test_links_lead_somewhere(page):
         assert not anchor or anchor in anchors(target), link
 
 
+def joined(text):
+    return re.sub(r"\\\n +", "", text)
+
+
 def commands(page):
     text = page.read_text(encoding="utf-8").split("```c\n")[0]
-    lines = "".join(re.findall(r"```sh\n(.*?)```", text, re.DOTALL)).splitlines()
+    lines = "".join(re.findall(r"```sh\n(.*?)```", joined(text), re.DOTALL)).splitlines()
     return [line for line in lines if not re.match(ELSEWHERE, line)]
 
 
 def printed(page):
     """A text block just after a shell block is the start of its last command's output."""
-    blocks = re.findall(r"([^\n]*)\n```\n\n```text\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
-    return dict(blocks)
+    text = joined(page.read_text(encoding="utf-8"))
+    return dict(re.findall(r"([^\n]*)\n```\n\n```text\n(.*?)```", text, re.DOTALL))
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("page", list(filter(commands, PAGES)), ids=lambda page: page.stem)
 def test_the_commands_run(page, need, tmp_path):
     need("iverilog", "make")
-    (tmp_path / "examples").symlink_to(ROOT / "examples")
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     for line in [*PREPARE.get(page.stem, []), *commands(page)]:
         done = subprocess.run(

@@ -35,7 +35,7 @@ def reaches_in(path, name):
     top, *parts = name.split(".")
     if top != "pqntt" or not parts:
         return False
-    if path.parts[0] != "pqntt":
+    if path.parts[1] == "examples":
         return any(map(private, parts))
     return path.with_suffix("").parts[1] != parts[0] and any(map(private, parts[1:]))
 
@@ -46,7 +46,7 @@ def reaches_in(path, name):
         ("pqntt/cli/x.py", "pqntt.sim._parts.Ram", True),
         ("pqntt/cli/x.py", "pqntt.sim.activity._helper", True),
         ("pqntt/soc/x.py", "pqntt.models.cru._model.CruModel", True),
-        ("examples/x.py", "pqntt._checks.show", True),
+        ("pqntt/examples/x.py", "pqntt._checks.show", True),
         ("pqntt/models/cru/x.py", "pqntt.models._kernels.r_bits", False),
         ("pqntt/cli/x.py", "pqntt._checks.show", False),
     ],
@@ -55,9 +55,8 @@ def test_the_rule(path, name, refused):
     assert reaches_in(Path(path), name) == refused
 
 
-@pytest.mark.parametrize("folder", ["pqntt", "examples"])
-def test_no_package_imports_a_private_name_of_another(folder):
-    trees = sources(folder).items()
+def test_no_package_imports_a_private_name_of_another():
+    trees = sources("pqntt").items()
     found = [(path, x) for path, tree in trees for x in imported(tree) if reaches_in(path, x)]
     assert not [f"{path}: {x}" for path, x in found if path.name not in PENDING]
 
@@ -72,7 +71,7 @@ def defined(tree):
 
 def test_no_package_uses_a_private_attribute_of_another():
     """Each such attribute must be defined in the package that uses it."""
-    trees, own = sources("pqntt") | sources("examples"), {}
+    trees, own = sources("pqntt"), {}
     for path, tree in trees.items():
         own.setdefault(path.parts[:2], set(NAMED_TUPLES)).update(defined(tree))
     assert not [

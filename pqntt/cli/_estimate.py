@@ -1,6 +1,8 @@
 """`pqntt estimate`."""
 
 from contextlib import suppress
+from functools import partial
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import click
@@ -10,10 +12,10 @@ from pqntt._checks import one_of
 from pqntt.cli import _error_tables as error_tables
 from pqntt.cli import _estimate_tables as tables
 from pqntt.cli._options import (
+    FILE,
     bus_option,
     chosen_circuit,
     chosen_rings,
-    format_option,
     given_flags,
     model_options,
     refuse_beside,
@@ -21,13 +23,17 @@ from pqntt.cli._options import (
     unified_option,
 )
 from pqntt.cli._output import Table, print_records, with_progress
+from pqntt.cli._pictures import check_picture, plot_width_option, write_picture
 from pqntt.cli._strict import StrictCommand
+from pqntt.cli._view import View, view_options
 from pqntt.cost.arguments import operations_of
 from pqntt.cost.sources import SOURCES
 from pqntt.cost.transfers import bus_of
 from pqntt.cost.workload_cost import check_support
 from pqntt.errors import InputError
+from pqntt.explore import plot_timeline
 from pqntt.models import Model
+from pqntt.models.streaming import AXI
 
 
 @click.command(cls=StrictCommand)
@@ -79,7 +85,13 @@ from pqntt.models import Model
     "--area-errors", is_flag=True, help="Show the area estimate's leave-one-out errors instead."
 )
 @click.option("--clock-errors", is_flag=True, help="The same for the clock estimate.")
-@format_option
+@click.option(
+    "--plot",
+    type=FILE,
+    help="With --bus axi and one --workload, draw its timeline: a .png, .svg or .pdf file.",
+)
+@plot_width_option
+@view_options
 def estimate(
     model_name: str,
     settings: tuple[str, ...],
@@ -94,8 +106,9 @@ def estimate(
     unified: bool,
     area_errors: bool,
     clock_errors: bool,
-    form: str,
-    **ring_choice: Any,
+    plot: Path | None,
+    plot_width: float | None,
+    **arguments: Any,
 ) -> None:
     """Clock real polynomials through a model, and show cycles, time, area and ATP.
 
@@ -112,32 +125,40 @@ def estimate(
       pqntt estimate --workload ml-kem-768-encaps
       pqntt estimate --workload ml-kem-768-encaps --model lean --bus axi
     """
+    view = View.take(arguments)
     if area_errors:
         others = [flag for flag in given_flags() if flag not in ("--area-errors", "--format")]
         refuse_beside("--area-errors", others)
         errors = cost.area_errors()
-        print_records(form, errors, error_tables.area_tables(errors))
+        print_records(view.form, errors, error_tables.area_tables(errors))
         return
     if clock_errors:
         others = [flag for flag in given_flags() if flag not in ("--clock-errors", "--format")]
         refuse_beside("--clock-errors", others)
         timed = cost.clock_errors()
-        print_records(form, timed, error_tables.clock_tables(timed))
+        print_records(view.form, timed, error_tables.clock_tables(timed))
         return
     everything = model_name.lower() == "all"
     if everything and settings:
         raise InputError("--set needs one --model, to say whose option it is")
-    chosen = chosen_rings(**ring_choice)
+    chosen = chosen_rings(**arguments)
     refuse_beside("--bus", ["--soc"])
     how = {"device": device, "area": area, "clock_mhz": clock_mhz, "bus": bus_of(bus)}
     circuits = _Circuits(model_name, settings)
+    check_picture(plot, plot_width)
+    if plot and (len(workloads) != 1 or how["bus"] != AXI or everything):
+        raise InputError("--plot draws one --workload on one --model, with --bus axi")
     if workloads:
         refuse_beside("--workload", ["--op", "--polynomials"])
         jobs = [cost.workload(each) for each in workloads]
         if unified:
             circuits = circuits.serving([*(job.ring for job in jobs), *chosen])
         groups = _run_workloads(jobs, [] if unified else chosen, circuits, **how)
-        own_tables = [tables.Tables(group, everything, area) for group in groups]
+        if plot:
+            [[(model, [row])]] = groups
+            draw = partial(plot_timeline, model, jobs[0], clock_mhz=row["clock_mhz"])
+            write_picture(plot, plot_width, [lambda ax: draw(ax=ax)])
+        own_tables = [tables.Tables(group, everything, area, view.details) for group in groups]
         shown = [own.on_bus("workload") if bus else own.workload() for own in own_tables]
         legend = [] if bus else tables.WORKLOAD_LEGEND
     else:
@@ -150,13 +171,17 @@ def estimate(
         groups = _run_operations([op.lower() for op in ops], chosen, circuits, **how)
         shown = []
         for group in groups:
-            own = tables.Tables(group, everything, area)
+            own = tables.Tables(group, everything, area, view.details)
             shown += [own.operations(), own.bus()] if soc else [own.operations()]
             shown += [own.on_bus("ring")] if bus else []
-        legend = tables.LEGEND + tables.BUS_LEGEND if soc else tables.LEGEND
+        legend = tables.FULL_LEGEND if view.details else tables.LEGEND
+        legend = legend + tables.BUS_LEGEND if soc else legend
     records = [row for group in groups for _, rows in group for row in rows]
     legend = [*legend, *tables.bus_legend(records)]
-    print_records(form, records, [*shown, Table(legend, (), ())])
+    if view.columns:
+        own_tables = [tables.Tables(group, everything, area, view.details) for group in groups]
+        shown = [own.of_columns(view.columns) for own in own_tables]
+    view.show(records, lambda: [*shown, Table([], (), (), legend)])
 
 
 class _Circuits(NamedTuple):

@@ -2,19 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
+from pqntt._tables.columns import Column, chosen, of_columns
 from pqntt.cli._output import Table, number, options_text
 from pqntt.cost.workload_cost import TOTAL
 from pqntt.models import Model
+from pqntt.models.streaming import CAUSE_NAMES
 
 Row: TypeAlias = Mapping[str, Any]  # a record of `pqntt.cost`, perhaps with figures derived from it
 Results: TypeAlias = list[tuple[Model, Sequence[Row]]]  # of one ring or workload
-
-
-class Column(NamedTuple):
-    heading: str
-    decimals: int = 0
 
 
 _COLUMNS = {
@@ -53,24 +50,26 @@ _WORKLOAD_COLUMNS = {
     "soc_cycles": _BUS_COLUMNS["soc_cycles_per_result"],
     "bus_percent": _BUS_COLUMNS["bus_percent"],
 }
-_CAUSES = {
-    "ntt": "NTT",
-    "intt": "INTT",
-    "products": "products",
-    "sums": "additions",
-    "load": "input to a slot",
-    "store": "a slot to output",
-    "dispatch": "between commands",
-    "input_stall": "waiting for input",
-    "output_stall": "waiting for output",
-}
 _AMOUNTS = {"luts": "LUTs", "ffs": "FFs", "brams": "BRAMs", "dsps": "DSPs"}
+
+# The columns that give way where a table is too wide, the first first
+_SPARE = (
+    "equivalent_slices",
+    "throughput_per_slice",
+    "paper_issue_cycles",
+    "issue",
+    "stall_cycles",
+)
 
 LEGEND = [
     "Cycles are simulated on l random polynomials; every result is verified against the library.",
     "each: cycles per polynomial, or for dot and matvec per matrix row. Time and ATP are for each.",
+    "ENS: area in equivalent slices. ATP: ENS x cycles. paper: as the model's paper prints it.",
+]
+FULL_LEGEND = [
+    *LEGEND,
     "issue: of each, the cycles without pipeline fill and stalls. alone: the cycles when l = 1.",
-    "ATP: ENS x cycles. paper: as printed in the model's paper; `pqntt reproduce` cites it.",
+    "`pqntt reproduce` cites the papers, and has their other figures.",
 ]
 _CALIBRATED = "bus: operands in and results out, calibrated on one row of Dam et al. 2024, Table 5."
 BUS_LEGEND = [_CALIBRATED, "preload: loading the second factor or the keys, which bus leaves out."]
@@ -105,6 +104,7 @@ class Tables:
     results: Results
     comparing: bool  # several models, where otherwise one model's operations are shown
     area: str | None  # the source that was asked for
+    details: bool  # without them, a comparison sums up the notes on its models
 
     def operations(self) -> Table:
         rows = [{**row, "issue": _each(row, "issue_cycles")} for row in self._by_operation()]
@@ -113,11 +113,27 @@ class Tables:
             skipped += ["cycles", "cycles_alone"]
         if self.comparing:
             skipped += ["issue", "paper_issue_cycles", "paper_cycles", "paper_atp"]
-        labels = [f"{self._name(row)} *" if row["note"] else self._name(row) for row in rows]
+        noted = [row for row in rows if row["note"] and (self.details or not self.comparing)]
+        labels = [f"{self._name(row)} *" if row in noted else self._name(row) for row in rows]
         title = f"{self._subject('ring')}, l = {count}"
         table = self._with_hardware(title, rows, labels, _COLUMNS, skipped)
-        table.notes = [f"* {self._name(row)}: {row['note']}" for row in rows if row["note"]]
+        table.notes = [f"* {self._name(row)}: {row['note']}" for row in noted]
         table.notes += self._remarks()
+        return table
+
+    def of_columns(self, names: Sequence[str]) -> Table:
+        """The user's choice, under a title that says where the areas and clocks come from."""
+        rows = self._rows()
+        table = of_columns(chosen(rows, names), names)
+        one = self._is_one_circuit(rows)
+        hardware = self._one_circuit(rows[0]) if one else self._several_circuits(rows)
+        if "workload" in rows[0]:
+            table.title = [f"{self._subject('workload')}: {hardware}"]
+        else:
+            table.title = [f"{self._subject('ring')}, l = {rows[0]['polynomials']}: {hardware}"]
+        if not self.comparing:
+            table.title.append(options_text(rows[0].get("circuit_options", rows[0]["options"])))
+        table.notes = self._remarks()
         return table
 
     def bus(self) -> Table:
@@ -176,7 +192,7 @@ class Tables:
         table = self._with_hardware(title, rows, labels, columns, [])
         if len(rows) == 1:
             table.headers = ["cause", "cycles", "time (us)", "%"]
-            table.rows = _causes(rows[0])
+            table.rows, table.spare = _causes(rows[0]), ()
         if subject == "workload":
             notes = _distinct(rows, "note")
             table.notes = [f"Note: {x}" for x in dict.fromkeys(y for z in notes for y in _parts(z))]
@@ -254,6 +270,24 @@ class Tables:
         return "; ".join(parts + [f"clocks {source}" for source in apart])
 
     def _remarks(self) -> list[str]:
+        notes = self._summary() if self.comparing and not self.details else self._notes_by_model()
+        sized = [row for row in self._rows() if row["area_source"]]
+        sources, names = _distinct(sized, "area_source"), _distinct(sized, "model")
+        if "published" in sources and (len(sources) > 1 or len(names) > 1):
+            notes += _UNLIKE
+        return notes
+
+    def _summary(self) -> list[str]:
+        rows = self._rows()
+        doubts = {
+            "Calibrated cycles": [row for row in rows if row["cycles_source"] == "calibrated"],
+            "Approximate cycles": [row for row in rows if row["cycles_source"] == "approximate"],
+            "Extrapolated": [r for r in rows if r["extrapolated"] or r["clock_extrapolated"]],
+        }
+        parts = [f"{k}: {', '.join(_distinct(own, 'model'))}." for k, own in doubts.items() if own]
+        return [" ".join(parts)] if parts else []
+
+    def _notes_by_model(self) -> list[str]:
         notes = []
         for model, own in self.results:
             remarks = [*model.notes, *(row["area_note"] for row in own)]
@@ -264,10 +298,6 @@ class Tables:
             for what, key in ("area", "extrapolated"), ("clock", "clock_extrapolated"):
                 remarks += [f"extrapolated {what}: {why}" for r in own for why in _parts(r[key])]
             notes += [f"Note on {model.name}: {each}" for each in dict.fromkeys(remarks) if each]
-        sized = [row for row in self._rows() if row["area_source"]]
-        sources, names = _distinct(sized, "area_source"), _distinct(sized, "model")
-        if "published" in sources and (len(sources) > 1 or len(names) > 1):
-            notes += _UNLIKE
         return notes
 
 
@@ -280,12 +310,13 @@ def _table(
         [label, *(number(row[key], columns[key].decimals) for key in shown)]
         for label, row in zip(labels, rows, strict=True)
     ]
-    return Table([], ["\nop", *(columns[key].heading for key in shown)], cells)
+    spare = [1 + shown.index(key) for key in (*_SPARE, "throughput_mbps", "atp") if key in shown]
+    return Table([], ["\nop", *(columns[key].heading for key in shown)], cells, spare=spare)
 
 
 def _causes(row: Row) -> list[list[str]]:
     total, mhz = row["soc_cycles"], row["clock_mhz"]
-    counts = [(_CAUSES.get(cause, cause), n) for cause, n in row["soc_breakdown"].items() if n]
+    counts = [(CAUSE_NAMES.get(cause, cause), n) for cause, n in row["soc_breakdown"].items() if n]
     return [
         [cause, number(n), number(n / mhz if mhz else None), number(100 * n / total, 0)]
         for cause, n in (*counts, ("total", total))

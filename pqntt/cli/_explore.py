@@ -14,7 +14,6 @@ from pqntt.cli._options import (
     FILE,
     bus_option,
     chosen_rings,
-    format_option,
     given_flags,
     parse_settings,
     refuse_beside,
@@ -22,16 +21,15 @@ from pqntt.cli._options import (
     together,
     unified_option,
 )
-from pqntt.cli._output import print_records
-from pqntt.cli._pictures import check_picture_path, write_picture
+from pqntt.cli._pictures import check_picture, plot_width_option, write_picture
 from pqntt.cli._statuses import BAD_INPUT, INTERRUPTED, MISMATCH
 from pqntt.cli._strict import StrictCommand
+from pqntt.cli._view import VIEW_FLAGS, View, view_options
 from pqntt.cost.workload_cost import check_ring
 from pqntt.errors import InputError
 from pqntt.explore import Sweep, load, plot_atp, plot_pareto, sweep
-from pqntt.explore.plots.sweeps import ATP_HEIGHT, PARETO_HEIGHT
 from pqntt.explore.ranking.criteria import LIMITS, MEASURES, TIME, checked_limits
-from pqntt.explore.ranking.report import unclocked
+from pqntt.explore.ranking.names import point_name, unclocked
 from pqntt.explore.sweeps.records import FAILED
 from pqntt.explore.sweeps.running import save_interrupted
 from pqntt.explore.sweeps.space import MAX_POINTS
@@ -47,7 +45,7 @@ _BOUNDED = {
 }
 _LIMIT_FLAGS = {key: f"--max-{key.replace('_', '-')}" for key in LIMITS}
 _WITH_LOAD = ["--load", "--rank", "--clock", "--points", *_LIMIT_FLAGS.values()]
-_WITH_LOAD += ["--all", "--plot", "--plot-kind", "--format"]
+_WITH_LOAD += ["--all", "--plot", "--plot-kind", "--plot-width", *VIEW_FLAGS]
 
 _limit_options = together(
     *(
@@ -126,7 +124,8 @@ _limit_options = together(
     type=click.Choice(["pareto", "atp"], case_sensitive=False),
     help="Cycles or time against area, or ATP by ring.  [default: pareto]",
 )
-@format_option
+@plot_width_option
+@view_options
 def explore(
     rank: str,
     clock_mhz: float | None,
@@ -135,13 +134,13 @@ def explore(
     everything: bool,
     plot: Path | None,
     plot_kind: str | None,
-    form: str,
+    plot_width: float | None,
     **arguments: Any,
 ) -> None:
     """Simulate models x rings x options, and rank the points by estimated area and cycles or time.
 
-    The report has the Pareto front, the best point in cycles and in time, its standing against
-    published designs, and the errors of the estimates. JSON and CSV have every point.
+    The report has the best point in cycles and in time, the Pareto front, and how far to trust
+    them. --details adds the standing against published designs. JSON and CSV have every point.
 
     \b
     Examples:
@@ -150,12 +149,10 @@ def explore(
       pqntt explore --model cru --set butterfly_latency=3..8 --rank time --max-time-us 5
     """
     limits = checked_limits({key: arguments.pop(key) for key in LIMITS})
-    if plot:
-        check_picture_path(plot)
-        if arguments["save"] and arguments["save"].resolve() == plot.resolve():
-            raise InputError("--save and --plot name the same file")
-    elif plot_kind:
-        raise InputError("--plot-kind needs --plot FILE")
+    view = View.take(arguments)
+    check_picture(plot, plot_width)
+    if plot and arguments["save"] and arguments["save"].resolve() == plot.resolve():
+        raise InputError("--save and --plot name the same file")
     if source:
         if others := [flag for flag in given_flags() if flag not in _WITH_LOAD]:
             raise InputError(f"--load runs nothing, so it takes no {others[0]}")
@@ -167,14 +164,16 @@ def explore(
         results = _run(judging, **arguments)
 
     records = [record for result in results for record in result]
-    if form in ("json", "csv"):
-        print_records(form, records, [])
+    how: dict[str, Any] = {"columns": view.columns, "details": view.details}
+    view.show(
+        _with_designs(results) if view.columns else records,
+        lambda: [table for each in results for table in each.tables(everything, **how)],
+    )
+    if view.is_data:
         for note in dict.fromkeys(note for result in results for note in _omissions(result)):
             click.echo(f"note: {note}", err=True)
-    else:
-        print_records(form, [], (table for each in results for table in each.tables(everything)))
     if plot:
-        _plot(results, plot, plot_kind)
+        _plot(results, plot, plot_kind, plot_width)
     if failed := [record for record in records if record["status"] == FAILED]:
         wrong = [record for record in failed if record["mismatch"]]
         reason = (wrong or failed)[0]["reason"]
@@ -239,6 +238,11 @@ def _run(
     return results
 
 
+def _with_designs(results: Sequence[Sweep]) -> list[dict[str, Any]]:
+    """The records, and in `design` each one's full name."""
+    return [{**record, "design": point_name(record)} for result in results for record in result]
+
+
 def _omissions(result: Sweep) -> Iterator[str]:
     """What was asked for and is missing from the records. A table's notes say the same."""
     yield from result.criteria.unused
@@ -267,16 +271,16 @@ def _grid(settings: Sequence[str]) -> dict[str, list[Any]]:
     return grid
 
 
-def _plot(results: list[Sweep], path: Path, kind: str | None) -> None:
+def _plot(results: list[Sweep], path: Path, kind: str | None, width: float | None) -> None:
     if kind == "atp":
-        write_picture(path, ATP_HEIGHT, [_panel(plot_atp, result) for result in results])
+        write_picture(path, width, [_panel(plot_atp, result) for result in results])
         return
     panels = []
     for result in results:
         product, names = result.criteria.measure.product, result.ring_names()
         drawable = [name for name in names if any(r[product] for r in result.records(name))]
         panels += [_panel(plot_pareto, result, name) for name in drawable or names]
-    write_picture(path, PARETO_HEIGHT, panels)
+    write_picture(path, width, panels)
 
 
 def _panel(plot: Callable[..., object], *arguments: object) -> Callable[[Any], object]:

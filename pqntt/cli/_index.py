@@ -9,6 +9,7 @@ SUMMARIES = {
     "bounds": "How large a lazy transform's values can get.",
     "check": "Compare a dump with the library, and name the cause of a mismatch.",
     "estimate": "Cycles, time, area and ATP of a design point.",
+    "example": "Copy an example that the guides use.",
     "explore": "Sweep design points, and name the best for a job and a budget.",
     "models": "The models and their options.",
     "reducers": "Audit modular reducers for a modulus.",

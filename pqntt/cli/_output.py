@@ -12,6 +12,7 @@ from pqntt._progress import progress_bar as progress_bar
 from pqntt._tables import Table as Table
 from pqntt._tables import number as number
 from pqntt._tables import options_text as options_text
+from pqntt._tables import render
 
 FORMATS = ("table", "json", "csv", "markdown", "latex")
 
@@ -48,8 +49,8 @@ def no_formula(text: str) -> str:
     return f"'{text}" if text.lstrip().startswith(tuple("=+-@")) else text
 
 
-def print_tables(form: str, tables: Iterable[Table]) -> None:
-    click.echo("\n\n".join(table.render(form) for table in tables))
+def print_tables(form: str, tables: Iterable[Table], caption: str | None = None) -> None:
+    click.echo(render(tables, form, caption))
 
 
 def with_progress(items: Sequence[T], label: str) -> Iterator[T]:

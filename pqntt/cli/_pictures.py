@@ -1,27 +1,19 @@
 """`--plot FILE`."""
 
-import io
-import os
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+import click
+
+from pqntt.cli._options import given_flags
 from pqntt.errors import InputError
-from pqntt.explore import plot_memory, plot_occupancy, plot_reordering
-from pqntt.explore.plots.axes import WIDTH
+from pqntt.explore import plot_memory, plot_occupancy, plot_reordering, save_plot
+from pqntt.explore.plots.axes import WIDTH, checked_width, new_figure
+from pqntt.explore.plots.files import check_picture_path
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-
-_MAKER = "Plotted by pqntt"
-# Each format's metadata names the maker, and has no date, so that a picture can be made again.
-_METADATA: dict[str, dict[str, str | None]] = {
-    ".png": {"Software": _MAKER},
-    ".svg": {"Creator": _MAKER, "Date": None},
-    ".pdf": {"Creator": _MAKER, "CreationDate": None},
-}
-_MAX_BYTES = 1 << 26
 
 RUN_PLOTS: dict[str, Callable[..., "Axes"]] = {
     "occupancy": plot_occupancy,
@@ -29,68 +21,51 @@ RUN_PLOTS: dict[str, Callable[..., "Axes"]] = {
     "reordering": plot_reordering,
 }
 
+plot_width_option = click.option(
+    "--plot-width",
+    type=float,
+    metavar="INCHES",
+    help=f"3.5 for a paper's column.  [default: {WIDTH}]",
+)
+
 
 class RunPlot(NamedTuple):
     path: Path
     kind: str
     cycles: tuple[int, int] | None
+    width: float | None
 
     def write(self, source: object, **keywords: Any) -> None:
         def draw(ax: "Axes") -> None:
             RUN_PLOTS[self.kind](source, cycles=self.cycles, ax=ax, **keywords)
-            ax.get_figure().set_figheight(1.3 + 0.33 * len(ax.get_yticks()))  # type: ignore[union-attr]
 
-        write_picture(self.path, 1, [draw])
+        write_picture(self.path, self.width, [draw])
 
 
-def run_plot(path: Path | None, kind: str | None, cycles: tuple[int, int] | None) -> RunPlot | None:
+def run_plot(
+    path: Path | None, kind: str | None, cycles: tuple[int, int] | None, width: float | None
+) -> RunPlot | None:
     """What `pqntt simulate` is to draw, checked before it runs."""
-    if path is None:
-        if kind or cycles:
-            raise InputError("--plot-kind and --plot-cycles need --plot FILE")
-        return None
-    check_picture_path(path)
-    return RunPlot(path, kind or "occupancy", cycles)
+    check_picture(path, width)
+    return RunPlot(path, kind or "occupancy", cycles, width) if path else None
 
 
-def check_picture_path(path: Path) -> None:
-    """A picture of ours may be replaced; nothing else may."""
-    if path.suffix.lower() not in _METADATA:
-        raise InputError(f"--plot takes a name that ends in {', '.join(_METADATA)}, not {path}")
-    if not path.parent.is_dir():
-        raise InputError(f"cannot write {path}: there is no folder {path.parent}")
-    if os.path.lexists(path):
-        small = path.is_file() and path.stat().st_size <= _MAX_BYTES
-        if not small or (path.stat().st_size and _MAKER.encode() not in path.read_bytes()):
-            raise InputError(
-                f"{path} exists and is not a plot of pqntt's; give --plot another name"
-            )
+def check_picture(path: Path | None, width: float | None) -> None:
+    """Before the job runs."""
+    if path:
+        check_picture_path(path)
+        checked_width(width)
+    elif idle := [flag for flag in given_flags() if flag.startswith("--plot-")]:
+        raise InputError(f"{idle[0]} needs --plot FILE")
 
 
-def write_picture(path: Path, height: float, panels: Sequence[Callable[["Axes"], object]]) -> None:
-    """One panel below the other, each so many inches high. The file appears whole or not at all."""
-    from matplotlib import rc_context
+def write_picture(
+    path: Path, width: float | None, panels: Sequence[Callable[["Axes"], object]]
+) -> None:
+    """One panel below the other."""
     from matplotlib.figure import Figure
 
-    figure = Figure(figsize=(WIDTH, height * len(panels)), layout="constrained")
-    for row, draw in enumerate(panels, 1):
-        draw(figure.add_subplot(len(panels), 1, row))
-    suffix, data = path.suffix.lower(), io.BytesIO()
-    with rc_context({"svg.hashsalt": _MAKER}):
-        figure.savefig(data, format=suffix[1:], dpi=100, metadata=_METADATA[suffix])
-    check_picture_path(path)  # a long job may have been overtaken
-    with whole_file(path) as partial:
-        partial.write_bytes(data.getvalue())
-
-
-@contextmanager
-def whole_file(path: Path) -> Iterator[Path]:
-    """A place to write to, which becomes `path` once it is complete."""
-    partial = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        yield partial
-        partial.replace(path)
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None
-    finally:
-        partial.unlink(missing_ok=True)
+    figure = new_figure(Figure, width, len(panels))
+    for ax, draw in zip(figure.axes, panels, strict=True):
+        draw(ax)
+    save_plot(figure, path)

@@ -44,12 +44,12 @@ def _flows_in(served: Iterable[rings.Ring]) -> Iterable[Dataflow]:
                 yield FLOWS[name]
 
 
-def streamed(model: Model, job: Workload) -> FlowRun | None:
+def streamed(model: Model, job: Workload, trace: bool = False) -> FlowRun | None:
     """The job as one verified program, if the model is in a wrapper."""
     if not (model.bus and isinstance(model, Streaming)):
         return None
     flow = flow_of(job)
-    return model.stream(flow, flow.random_inputs(model.ring, seed=0))
+    return model.stream(flow, flow.random_inputs(model.ring, seed=0), trace=trace)
 
 
 def keys_on_bus(

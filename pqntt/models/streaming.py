@@ -11,13 +11,29 @@ from pqntt.models.dataflow import Dataflow
 from pqntt.sim import Run
 
 AXI = "axi"
+# The keys of a wrapper's breakdown, in words
+CAUSE_NAMES = {
+    "ntt": "NTT",
+    "intt": "INTT",
+    "products": "products",
+    "sums": "additions",
+    "load": "input to a slot",
+    "store": "a slot to output",
+    "dispatch": "between commands",
+    "input_stall": "waiting for input",
+    "output_stall": "waiting for output",
+}
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class FlowRun(Run):
-    """Its breakdown is the host's view. `core` splits the clocks of computing as a `Run` does."""
+    """Its breakdown is the host's view. `core` splits the clocks of computing as a `Run` does.
+
+    With a trace, `causes` has the key of the breakdown that each clock counts for.
+    """
 
     core: dict[str, int]
+    causes: tuple[str, ...] = ()
 
     @property
     def issue_cycles(self) -> int:

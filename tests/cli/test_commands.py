@@ -28,9 +28,18 @@ def test_estimate_as_a_process_loads_neither_sympy_nor_matplotlib():
     assert each == {"ml-kem": 227, "ml-dsa": 530, "falcon-512": 594, "falcon-1024": 1348}
 
 
-def test_the_readme_shows_real_output(cli):
+def test_the_readme_shows_real_figures(cli):
     readme = (Path(__file__).parents[2] / "README.md").read_text(encoding="utf-8")
-    assert cli("estimate --ring ml-kem").stdout.split("\n\n")[0] in readme
+    rows = json.loads(cli("estimate --op ntt --op polymul --op ntt+intt --format json").stdout)
+    for op, key, form in [
+        ("ntt", "time_us", ".2f"),
+        ("ntt", "cycles_per_result", ".0f"),
+        ("ntt", "paper_cycles", ".0f"),
+        ("polymul", "time_us", ".2f"),
+        ("ntt+intt", "atp", ",.0f"),
+        ("ntt+intt", "atp_us", ",.0f"),
+    ]:
+        assert " | ".join(format(row[key], form) for row in rows if row["op"] == op) in readme
 
 
 def test_the_table_rounds_as_the_paper_does(cli):
@@ -43,6 +52,7 @@ def test_stalls_and_the_clocks_source_are_shown(cli):
     assert re.search(r"^ntt +112 +12 +132 ", text, re.MULTILINE)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("ring", "names"),
     [
@@ -213,6 +223,7 @@ def test_bad_input_gets_one_line_and_exit_2(cli, line, message):
     assert sorted(path.name for path in Path().iterdir()) == ["floats.txt", "short.txt"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", ["", *pqntt.cli.main.commands])
 def test_the_examples_in_the_help_run(cli, command):
     Path("a.hex").write_text("1\n" * 256)

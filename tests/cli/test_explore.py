@@ -27,8 +27,11 @@ def test_json_has_every_point_under_the_limits(cli):
 def test_the_table_has_the_front_or_all_points(cli):
     shutil.copy(STORED, "s.jsonl")
     front, everything = (cli(f"explore --load s.jsonl {flag}").stdout for flag in ("", "--all"))
-    assert re.search(r"cru ~ +4 +472 +2,677 +366 +3 +4 +1,715 +809,480 +best, paper's", front)
-    rows = [len(re.findall(r"^\w+ ~? +\d", text, re.MULTILINE)) for text in (front, everything)]
+    assert re.search(r"cru 4 ~ +472 +2,677 +366 +3 +4 +1,715 +809,480 +best, paper's", front)
+    rows = [
+        len(re.findall(r"^(?:cru|banked|r2+mdc)(?: \d+)? ~? +\d", text, re.MULTILINE))
+        for text in (front, everything)
+    ]
     assert rows[0] < rows[1] == 10
 
 
@@ -79,7 +82,7 @@ def test_a_plot_replaces_only_an_earlier_plot(cli, name, start, kind):
     ],
 )
 def test_simulate_plots_its_run(cli, line, title):
-    assert "need --plot FILE" in cli(f"simulate {line} --plot-cycles 0 4").stderr
+    assert "needs --plot FILE" in cli(f"simulate {line} --plot-cycles 0 4").stderr
     assert cli(f"simulate {line} --plot a.svg").exit_code == 0
     assert title in Path("a.svg").read_text()
 

@@ -88,7 +88,7 @@ def test_a_dump_by_writememb_beside_a_hex_set(cli, vectors):
 )
 def test_an_option_that_does_nothing_is_named(cli, vectors, line, note):
     result = cli(line)
-    assert note in result.output
+    assert note in " ".join(result.output.split())
     assert result.exit_code != 1
 
 

@@ -289,7 +289,7 @@ def test_a_device_without_a_published_area_is_named(cli):
     line = "estimate --ring ml-kem --op ntt --device"
     text = cli(f"{line} ultrascale+").stdout
     assert "no area is published for this point on ultrascale+, so it is estimated" in text
-    assert "LUTs and FFs are fitted to the 7 series" in text
+    assert "LUTs and FFs are fitted to the 7 series" in " ".join(text.split())
     [row] = json.loads(cli(f"{line} ultrascale+ --format json").stdout)
     assert (row["device"], row["area_source"]) == ("ultrascale+", "estimated")
     assert row["clock_mhz"] is None

@@ -19,6 +19,7 @@ def test_the_median_error(name):
     assert median(own) < 0.10
 
 
+@pytest.mark.slow
 def test_a_point_has_no_say_in_its_own_error(monkeypatch):
     before, (first, *others) = clock_errors(), _measured.synthesized()
     changed = (first._replace(clock_mhz=900), *others)
@@ -76,6 +77,7 @@ def test_a_sweep_has_another_winner_in_time():
     assert [best["options"]["butterfly_latency"] for best in winners] == [1, 7]
 
 
+@pytest.mark.slow
 def test_the_errors_on_the_command_line(cli):
     errors = clock_errors()
     assert json.loads(cli("estimate --clock-errors --format json").stdout) == errors

@@ -59,7 +59,7 @@ def test_a_clock_is_a_number_of_mhz(clock):
         ("--op ntt --clock 62.5", r"\(published, artix-7\) at 62.5 MHz \(given\)"),
         ("--op ntt --clock 50 --set butterflies=8 --area published", r"at 50 MHz \(given\); no"),
         ("--workload ml-kem-512-keygen --clock 50", r"at 50 MHz \(given\)"),
-        ("--workload ml-kem-512-keygen --model all --clock 50", "; clocks given"),
+        ("--workload ml-kem-512-keygen --model all --clock 50", r";\s+clocks given"),
     ],
 )
 def test_a_printed_clock_has_its_source(cli, line, shown):
@@ -70,7 +70,7 @@ def test_another_device_is_named_and_changes_no_design_point(cli):
     line = "estimate --ring ml-dsa --op ntt --device ultrascale+"
     text = cli(line).stdout
     assert "no area is published for this point on ultrascale+, so it is estimated" in text
-    assert "LUTs and FFs are fitted to the 7 series" in text
+    assert "LUTs and FFs are fitted to the 7 series" in " ".join(text.split())
     [row] = json.loads(cli(f"{line} --format json").stdout)
     assert (row["device"], row["area_source"], row["clock_mhz"]) == (
         "ultrascale+",

@@ -44,7 +44,7 @@ def test_a_given_point_is_labelled_and_never_ranked(ours):
     assert list(point) == list(ours[0])
     assert (point["best"], point["pareto"]) == (False, False)
     assert "Points simulated: 4 (cru, banked)" in str(both)
-    assert re.search(r"Given points: your figures.*\n.* given .*\n.*\n.*\ncru +400 ", str(both))
+    assert re.search(r"Given points: your figures(.*\n){3,4}cru +400 ", str(both))
     assert "Its ATP is 124.9% above the given 360,000 of cru." in str(both)
     [over] = own(both.within(dsps=1))
     assert over["reason"] == "dsps 2 > 1"
@@ -58,7 +58,7 @@ def test_plots_label_it(ours):
     assert "A  $x_$ (given, ecp5)" in drawn
     ax.figure.draw_without_rendering()  # the name is no formula
     bars = {c.get_label(): c for c in plot_atp(both, ax=Figure().add_subplot()).containers}
-    assert [bar.get_height() for bar in bars["best given, with its own area"]] == [0.36]
+    assert [bar.get_width() for bar in bars["best given *"]] == [0.36]
     assert "ecp5 is no 7-series device" in own(both)[0]["note"]
 
 

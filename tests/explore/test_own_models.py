@@ -68,11 +68,11 @@ def test_options_give_the_axes_and_their_labels():
     assert cycles(points) == {1: 32 + 3, 2: 16 + 3, 4: 8 + 3}
     area = pqntt.cost.estimate_area(adder(RING, lanes=4))
     assert (points.best()["ens"], points.best()["clock_mhz"]) == (area.resources.ens, None)
-    assert "lanes: adders side by side." in str(points)
+    assert "lanes: adders side by side." in points.report(details=True)
     assert "extrapolated: no adder design has been measured" in str(points)
-    for plot in plot_pareto, plot_atp:
-        legend = plot(points, ax=Figure().add_subplot()).get_legend()
-        assert legend.get_texts()[0].get_text().startswith("adder, ")
+    legend = plot_pareto(points, ax=Figure().add_subplot()).get_legend()
+    assert legend.get_texts()[0].get_text() == "adder, extrapolated"
+    assert plot_atp(points, ax=Figure().add_subplot()).containers[0].get_label() == "adder, best"
 
 
 def test_workers_take_a_class_that_is_in_no_file():

@@ -1,5 +1,6 @@
 """What is drawn, read back from the axes."""
 
+from itertools import combinations
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +16,8 @@ from pqntt.explore import (
     plot_occupancy,
     plot_pareto,
     plot_reordering,
+    plot_timeline,
+    save_plot,
 )
 
 SMALL = pqntt.Ring(16, 97)
@@ -59,6 +62,42 @@ def test_the_pareto_plot_tells_estimates_from_published_designs(points, ax):
     assert [text.xy for text in ax.texts if text.get_text() == "2"] == [(2168.125, 454)]
 
 
+def test_the_front_is_labelled_by_what_sets_its_points_apart(points, ax):
+    plot_pareto(points.within(ens=4000), "ml-kem", literature=False, ax=ax)
+    assert {text.get_text(): text.xy for text in ax.texts} == {
+        "cru 2": (890.625, 936),
+        "cru 4": (1715, 472),
+    }
+    assert ax.get_legend().get_title().get_text() == "on the front: cru butterflies"
+    [bar] = [line for line in ax.lines if line.get_label().startswith("worst error")]
+    worst = max(summary["worst"] for summary in points.criteria.errors.area.values())
+    assert bar.get_xdata() == pytest.approx([1715 * (1 - worst), 1715 * (1 + worst)])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("rank", ["cycles", "time"])
+@pytest.mark.parametrize("width", [3.5, 9])
+def test_nothing_overlaps_or_is_cut_off(tmp_path, rank, width):
+    from matplotlib import pyplot
+
+    pyplot.switch_backend("agg")
+    ax = plot_pareto(pqntt.explore.sweep("ml-kem", workers=1).ranked_by(rank), width=width)
+    save_plot(ax, tmp_path / "a.pdf")
+    fonts = (tmp_path / "a.pdf").read_bytes()
+    assert b"/FontFile2" in fonts
+    assert b"/Type3" not in fonts
+    ax.figure.draw_without_rendering()
+    labels = [text.get_bbox_patch().get_window_extent() for text in ax.texts]
+    boxes = [*labels, ax.get_legend().get_window_extent(), ax.xaxis.label.get_window_extent()]
+    assert len(labels) > 20
+    assert not any(a.overlaps(b) for a, b in combinations(boxes, 2))
+    whole = ax.figure.get_tightbbox()
+    assert whole.min.min() >= 0
+    assert (whole.max <= ax.figure.get_size_inches()).all()
+    assert ax.bbox.width / ax.figure.dpi > 0.6 * width
+    pyplot.close(ax.figure)
+
+
 def test_the_literature_may_be_left_out(points, ax):
     plot_pareto(points, "ml-dsa", literature=False, ax=ax)
     assert not any("published" in line.get_label() for line in ax.lines)
@@ -66,18 +105,23 @@ def test_the_literature_may_be_left_out(points, ax):
 
 def test_the_atp_chart_has_a_bar_for_each_ring(points, ax):
     plot_atp(points, ax=ax)
-    bars = {each.get_label(): [bar.get_height() * 1e6 for bar in each] for each in ax.containers}
-    assert bars["best published, with its own area"] == pytest.approx([984329, 2298213], abs=1)
+    bars = {each.get_label(): [bar.get_width() * 1e6 for bar in each] for each in ax.containers}
+    assert bars["best published *"] == pytest.approx([984329, 2298213], abs=1)
     for model in "cru", "banked":
         own = [p for p in points if p["model"] == model and p["atp"]]
         lowest = [min(p["atp"] for p in own if p["ring"] == r) for r in ("ml-kem", "ml-dsa")]
         assert bars[f"{model}, best"] == pytest.approx(lowest)
-    assert [label.get_text() for label in ax.get_xticklabels()] == ["ml-kem", "ml-dsa"]
+    rows = [label.get_text() for label in ax.get_yticklabels()]
+    assert [row for row in rows if row.startswith("ml-")] == ["ml-kem", "ml-dsa"]
+    for each in ax.containers:
+        for bar in each:  # it stands in its own row, and is hatched if its area is not ours
+            assert rows[round(bar.get_center()[1])] == each.get_label()
+            assert bool(bar.get_hatch()) == each.get_label().endswith("*")
 
 
 def test_occupancy_shows_the_latencies_of_cru(ax):
     plot_occupancy(traced("cru", "ml-kem", "ntt"), ax=ax)
-    starts = {"read": 0, "butterflies": 1 + 3, "reorder, store": 1 + 3 + 8}
+    starts = {"read": 0, "multipliers": 1, "butterflies": 1 + 3, "reorder, store": 1 + 3 + 8}
     assert busy(ax) == {row: set(range(start, start + 224)) for row, start in starts.items()}
     assert ax.get_yticklabels()[0].get_text() == "read  95%"
 
@@ -97,6 +141,34 @@ def test_occupancy_agrees_with_the_breakdown(ax, name, ring, op, row):
     rows = busy(plot_occupancy(run.trace, ax=ax))
     assert (len(rows[row]), len(rows.get("stall", ()))) == (run.issue_cycles, run.stall_cycles)
     assert max(max(clocks) for clocks in rows.values()) == run.cycles - 1
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("cru", {}),
+        ("cru", {"butterfly_latency": 7}),
+        ("cru", {"pwm_multipliers": 8}),
+        ("banked", {"butterflies": 4}),
+    ],
+)
+def test_the_multipliers_are_busy_once_for_each_product(name, options):
+    rows = traced(name, "ml-kem", "polymul", **options).trace.activity().blocks
+    clocks = sum(bool(work) for row in rows if row.endswith("multipliers") for work in rows[row])
+    each_pair = {"cru": 4, "banked": 5}[name]  # with and without Karatsuba
+    assert 4 * clocks == 2 * 7 * 128 + each_pair * 128
+
+
+def test_a_timeline_has_every_clock_and_every_beat(ax):
+    model, job = pqntt.model("lean", "ml-kem"), "ml-kem-512-keygen"
+    [record] = pqntt.cost.estimate_workload(model, job, bus="axi")
+    rows = busy(plot_timeline(model, job, clock_mhz=100, ax=ax))
+    streams = [len(rows.pop(f"{side} stream")) for side in ("input", "output")]
+    assert streams == [64 * (2 + 2 + 4), 64 * (2 + 2)]  # s, e and A go in; s and t come out
+    assert sorted(x for clocks in rows.values() for x in clocks) == list(
+        range(record["soc_cycles"])
+    )
+    assert len(rows["NTT"]) == record["soc_breakdown"]["ntt"]
 
 
 def test_memory_accesses_of_cru_in_a_window(ax):
@@ -180,6 +252,10 @@ def test_refusals(points, ax):
         "start of cycles": lambda: plot_occupancy(mdc, cycles=(9999, 10000)),
         r"must be \(start, stop\)": lambda: plot_occupancy(mdc, cycles=5),
         "ax must be": lambda: plot_occupancy(mdc, ax=ax.figure),
+        "either ax or width": lambda: plot_occupancy(mdc, ax=ax, width=4),
+        "3 to 30 inches": lambda: plot_occupancy(mdc, width=89),
+        "cru has none": lambda: plot_timeline(cru, "ml-kem-512-keygen"),
+        "axes or a figure": lambda: save_plot(points, "a.pdf"),
         "say which ring": lambda: plot_pareto(points),
         "sweep must come from": lambda: plot_atp(list(points)),
     }

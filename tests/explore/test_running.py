@@ -197,6 +197,7 @@ def test_a_wider_grid_or_another_budget_reuses_the_file(saved, simulated):
     assert len(load(saved)) == 10
 
 
+@pytest.mark.slow
 def test_a_second_process_is_refused_while_the_first_writes(serial, tmp_path):
     path, others = tmp_path / "s.jsonl", []
     command = [sys.executable, "-m", "pqntt", "explore", "--n", "32", "--q", "193", "--save", path]
@@ -283,7 +284,7 @@ def test_a_sweep_of_format_version_1_opens(tmp_path, form):
     assert [point["ring"] for point in points] == ["ml-kem"] * 6 + ["ml-dsa"] * 8
     best = points.best("ml-kem")
     assert (best["model"], best["cycles"], best["ens"], best["atp"]) == ("cru", 472, 1715, 809480)
-    assert "on 14 published points: median 5.5%" in str(points)  # the file's own
+    assert "on 14 published points: median 5.5%" in points.report(details=True)  # the file's own
 
 
 @pytest.mark.parametrize(

@@ -59,7 +59,7 @@ def test_a_point_that_cannot_be_built_is_listed_with_the_reason(points, unnamed)
     assert (point["status"], point["cycles"], point["pareto"]) == ("unbuildable", None, False)
     assert "must be a power of two" in point["reason"]
     assert "cru butterflies=3 cannot be built: butterflies for ml-kem must" in str(points)
-    assert "Left out: hspm has no ntt+intt" in str(unnamed)
+    assert "Left out: hspm has no ntt+intt" in unnamed.report(details=True)
     named = sweep(SMALL, models=["cru", "hspm"], options={"butterflies": 2})
     assert [(p["model"], p["reason"]) for p in named] == [
         ("cru", None),
@@ -112,7 +112,8 @@ def test_the_front_and_the_best_follow_their_definitions(points, figures):
 
 
 def test_the_report_sets_the_best_against_the_paper_and_the_literature(points):
-    text, best = str(points), min((p for p in points if p["atp"]), key=lambda p: p["atp"])
+    text = " ".join(points.report(details=True).split())
+    best = min((p for p in points if p["atp"]), key=lambda p: p["atp"])
     assert points.best() is best
     gain = 1 - best["atp"] / find(points, "banked", 2)["atp"]
     assert f"{gain:.1%} below that of the paper's configuration of banked" in text

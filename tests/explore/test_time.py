@@ -46,18 +46,18 @@ def test_the_front_and_the_best_stay_in_cycles_unless_time_is_asked_for(points):
 
 @pytest.mark.parametrize("rank", ["cycles", "time"])
 def test_the_report_names_both_winners_and_the_clocks_source(points, rank):
-    text = str(points.ranked_by(rank))
-    assert "Best by ATP: cru latency=3\n" in text
+    text = points.ranked_by(rank).report(details=True)
+    assert "Best by ATP: cru latency=3, in 400 cycles\n" in text
     assert "Best by ENS x us: cru latency=8, in 1.50 us at 300 MHz (estimated)\n" in text
     assert "Without a clock, and so not ranked in time: banked." in text
     assert "in the clock on 9 timed cru points: median 10.0%" in text
-    assert "estimated" in text.splitlines()[1]
+    assert "estimated" in text.splitlines()[4]  # above MHz
 
 
 def test_the_clocks_error_widens_a_tie(points):
     timed = points.ranked_by("time")
     assert "(the same model, ENS x us within 20%): 1 point of cru." in str(timed)
-    assert "(the same model, ENS x us within 10%)" in str(timed.at_clock(100))
+    assert "(the same model, ENS x us within 10%)" in timed.at_clock(100).report(details=True)
 
 
 def test_a_limit_on_time_needs_a_clock(points):
@@ -91,7 +91,7 @@ def test_plots_show_time(points):
     assert ax.get_ylabel() == "microseconds per polynomial"
     assert "our clocks are estimated; no clock for banked" in ax.get_title("left")
     ax = plot_atp(points.ranked_by("time"), literature=False, ax=Figure().add_subplot())
-    assert [bar.get_height() for bar in ax.patches] == [1.95]
+    assert [bar.get_width() for bar in ax.patches] == [1.95]
     with pytest.raises(InputError, match="no point has an area estimate and a clock"):
         plot_pareto(load(STORED).ranked_by("time"), "ml-kem")
 

@@ -1,4 +1,4 @@
-"""examples/own_model as its user has it: built, installed elsewhere, and found by the commands."""
+"""own_model as its user has it: built, installed elsewhere, and found by the commands."""
 
 import json
 import os
@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-EXAMPLE = Path(__file__).parents[2] / "examples" / "own_model"
+EXAMPLE = Path(__file__).parents[2] / "pqntt" / "examples" / "own_model"
 
 pytestmark = pytest.mark.slow
 

@@ -21,7 +21,10 @@ POINTS = [
 ]
 
 
-@pytest.mark.parametrize(("ring", "options"), POINTS)
+@pytest.mark.parametrize(
+    ("ring", "options"),
+    [POINTS[0], *(pytest.param(*x, marks=pytest.mark.slow) for x in POINTS[1:])],
+)
 def test_no_signal_differs_and_the_linter_is_silent(need, tmp_path, ring, options):
     need("iverilog", "verilator")
     model = pqntt.model("banked", ring, **options)

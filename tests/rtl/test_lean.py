@@ -265,6 +265,7 @@ def test_writing_it_needs_no_extra(cli, monkeypatch):
     assert cli("rtl emit --model lean --op ntt").exit_code == 0
 
 
+@pytest.mark.slow
 def test_named_cores_share_a_design(amaranth, need, cli, tmp_path):
     need("make")
     cores = {"one": "lean --n 8 --q 17", "two": "lean --n 8 --q 97"}

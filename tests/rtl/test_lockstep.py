@@ -18,6 +18,7 @@ slow = pytest.mark.slow
 SMALL = Ring(32, 193)
 
 
+@pytest.mark.slow
 def test_the_configurable_design_changes_ring_without_a_reset():
     result = rtl.verify(None, "polymul", polynomials=1)
     assert result, result
@@ -127,6 +128,7 @@ def test_a_needless_stall_is_reported_though_the_result_is_right(monkeypatch):
     assert result.faults == ("96 cycles, not 92",)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("delay", "change", "rows"),
     [

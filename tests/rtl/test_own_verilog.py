@@ -70,6 +70,7 @@ def refusal(result):
     return result.stderr
 
 
+@pytest.mark.slow
 def test_an_adder_from_verilog_to_microseconds(synth):
     record = json.loads(synth("--top adder --parameter W=12 --cycles 100 --format json").stdout)
     # A flip-flop, a wire and an XOR, then from bit 1 out of the first CARRY4, through the second,

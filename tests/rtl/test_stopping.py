@@ -46,6 +46,7 @@ def on_sigint():
     signal.signal(signal.SIGINT, before)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "handler"), [("INT", "default_int_handler"), ("TERM", "SIG_DFL"), ("HUP", "SIG_DFL")]
 )
@@ -57,6 +58,7 @@ def test_a_tool_does_not_outlive_the_command(synth, tmp_path, name, handler):
         os.kill(int(pid), 0)
 
 
+@pytest.mark.slow
 def test_under_nohup_the_tool_runs_to_its_end(synth):
     assert "yosys failed with status 3" in synth("HUP", "SIG_IGN", then="sleep 0.2; exit 3").stderr
 

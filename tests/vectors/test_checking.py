@@ -177,6 +177,7 @@ def transform(ring, op, a, table, after_layer=lambda layer, f: None):
     return f
 
 
+@pytest.mark.slow
 @each_ring
 @settings(max_examples=5)
 @given(st.sampled_from(["ntt", "intt"]), seeds, st.integers(2, 3), st.data())
@@ -195,6 +196,7 @@ def test_one_bad_twiddle(ring, op, seed, count, data):
     assert (found.keys(), found["twiddle"].details) == ({"twiddle", "scale"}, due)
 
 
+@pytest.mark.slow
 @each_ring
 @settings(max_examples=4)
 @given(st.sampled_from(["ntt", "intt"]), seeds, st.data())
@@ -213,6 +215,7 @@ def test_one_bad_butterfly(ring, op, seed, data):
     assert findings(ring, op, [a], output)["twiddle"].details == due
 
 
+@pytest.mark.slow
 @each_ring
 @settings(max_examples=3)
 @given(ops, seeds, st.data())
@@ -380,6 +383,7 @@ def test_a_damaged_set(file, old, new, message, tmp_path):
 WORDS = ["0", "1", "a", "60", "-3", "x", "0x1", "1z", "fffffffffffffffffff", "@3", ",", "\n"]
 
 
+@pytest.mark.slow
 @settings(max_examples=150)
 @given(
     st.binary(max_size=40)

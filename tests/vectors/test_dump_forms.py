@@ -31,6 +31,7 @@ def check(cli):
     return check
 
 
+@pytest.mark.slow
 @forms()
 def test_one_wrong_value_is_found_where_it_is(check, name):
     result = check(name, FORMS[name].write(RIGHT))

@@ -13,7 +13,7 @@ import pytest
 
 from pqntt.vectors import Layout, check_manifest, write, write_twiddles
 
-EXAMPLE = Path(__file__).parents[2] / "examples" / "ntt_core"
+EXAMPLE = Path(__file__).parents[2] / "pqntt" / "examples" / "ntt_core"
 SIMULATORS = ["iverilog", pytest.param("verilator", marks=pytest.mark.slow)]
 LAYOUTS = {"narrow": Layout(), "wide": Layout(per_word=8, lane_bits=14, encoding="signed")}
 

@@ -112,6 +112,7 @@ def layouts(draw, ring):
 RINGS = [SMALL, pqntt.Ring(16, 3329, layers=3), pqntt.Ring(8, 2**62 - 1572863), pqntt.Ring(2, 5)]
 
 
+@pytest.mark.slow
 @settings(max_examples=300)
 @given(st.sampled_from(RINGS), st.sampled_from(list(EXTENSIONS)), st.integers(1, 3), st.data())
 def test_write_then_read_is_the_identity(ring, file_format, count, data):

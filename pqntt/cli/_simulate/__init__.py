@@ -24,7 +24,7 @@ from pqntt.cli._options import (
     refuse_beside,
     ring_options,
 )
-from pqntt.cli._pictures import RUN_PLOTS, run_plot
+from pqntt.cli._pictures import RUN_PLOTS, plot_width_option, run_plot
 from pqntt.cli._simulate import operation, program, reordering
 from pqntt.cli._simulate.recording import Recording
 from pqntt.cli._strict import StrictCommand
@@ -59,6 +59,7 @@ from pqntt.riscv.machine import MAX_CYCLES
 @click.option(
     "--plot-cycles", type=(int, int), metavar="START STOP", help="Draw these clocks only."
 )
+@plot_width_option
 @click.option(
     "--reordering",
     "reordering_only",
@@ -81,6 +82,7 @@ def simulate(
     plot: Path | None,
     plot_kind: str | None,
     plot_cycles: tuple[int, int] | None,
+    plot_width: float | None,
     reordering_only: bool,
     on_soc: bool,
     elf: Path | None,
@@ -113,7 +115,7 @@ def simulate(
     if sources:
         program.write_sources(sources)
         return
-    recording = Recording(vcd, run_plot(plot, plot_kind, plot_cycles))
+    recording = Recording(vcd, run_plot(plot, plot_kind, plot_cycles, plot_width))
     recording.check()
     op = None if op is None else op.lower()
     if reordering_only:

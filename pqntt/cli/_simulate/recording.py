@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import click
 
-from pqntt.cli._pictures import RunPlot, whole_file
+from pqntt._files import whole_file
+from pqntt.cli._pictures import RunPlot
 from pqntt.errors import InputError
 from pqntt.riscv import Execution
 from pqntt.sim import Run

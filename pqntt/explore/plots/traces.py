@@ -9,7 +9,7 @@ from pqntt._checks import integer, show
 from pqntt.errors import InputError, InputTypeError
 from pqntt.explore.plots import _activity
 from pqntt.explore.plots._activity import Traced
-from pqntt.explore.plots.axes import BLUE, GREEN, GREY, ORANGE, PINK, RED, SKY, axes, finish
+from pqntt.explore.plots.axes import BLUE, GREEN, GREY, ORANGE, PINK, RED, SKY, WIDTH, Panel
 from pqntt.models import Model
 from pqntt.models.cru import reordering_view
 from pqntt.sim import Run, Trace, Work, activity
@@ -31,10 +31,21 @@ _COLOURS = {
     activity.DATA: GREY,
     activity.STALL: RED,
 }
+_HATCHES = {activity.INTT: "////", activity.PRODUCT: "....", activity.SUM: "xxxx"}  # for greyscale
+
+
+def fill(kind: str) -> dict[str, Any]:
+    """How a bar of this kind of work looks."""
+    colour = _COLOURS.get(kind, SKY)
+    return {"facecolor": colour, "edgecolor": "white", "hatch": _HATCHES.get(kind), "linewidth": 0}
 
 
 def plot_occupancy(
-    run: Traced, *, cycles: tuple[int, int] | None = None, ax: "Axes | None" = None
+    run: Traced,
+    *,
+    cycles: tuple[int, int] | None = None,
+    ax: "Axes | None" = None,
+    width: float | None = None,
 ) -> "Axes":
     """The clocks in which each block of the pipeline puts out data, and their share of all.
 
@@ -47,7 +58,8 @@ def plot_occupancy(
     rows, window = trace.activity().blocks, _window(cycles, len(trace))
     if not rows:
         raise InputError(f"a trace of {trace.scope} has no signals of pipeline stages")
-    ax = axes(ax, 1.3 + 0.33 * len(rows))
+    panel = Panel(ax, width)
+    ax = panel.ax
     labels, draw = [], _bars if len(window) <= MAX_BAR_CLOCKS else _shares
     for y, (name, row) in enumerate(rows.items()):
         draw(ax, name, y, row, window)
@@ -56,10 +68,10 @@ def plot_occupancy(
     ax.set_yticks(range(len(rows)), labels)
     ax.set(xlim=(window.start, window.stop), ylim=(len(rows) - 0.5, -0.5))
     ax.locator_params(axis="x", integer=True)
-    handles = [Patch(facecolor=_COLOURS.get(kind, SKY), label=kind) for kind in kinds]
+    handles = [Patch(label=kind, **fill(kind)) for kind in kinds]
     title = f"Pipeline occupancy of {trace.scope}, {len(trace):,} cycles"
-    title += " (height: share of the clocks)" * (draw is _shares)
-    return finish(ax, title, "clock cycle", handles=handles)
+    title += "\nheight: share of the clocks" * (draw is _shares)
+    return panel.finish(title, "clock cycle", height=panel.rows(len(rows)), handles=handles)
 
 
 def _bars(ax: "Axes", name: str, y: int, row: list[Work | None], window: range) -> None:
@@ -69,7 +81,7 @@ def _bars(ax: "Axes", name: str, y: int, row: list[Work | None], window: range) 
             first, *rest = clocks
             spans.setdefault(Work(work.kind, work.stage % 2), []).append((first, 1 + len(rest)))
     for (kind, odd), bars in spans.items():
-        style: dict[str, Any] = {"fc": _COLOURS.get(kind, SKY), "alpha": 0.6 if odd else 1, "lw": 0}
+        style: dict[str, Any] = fill(kind) | {"alpha": 0.75 if odd else 1}
         ax.broken_barh(bars, (y - ROW / 2, ROW), gid=name, snap=False, **style)
 
 
@@ -83,12 +95,16 @@ def _shares(ax: "Axes", name: str, y: int, row: list[Work | None], window: range
     base = np.full(BINS, y + ROW / 2)
     for kind, own in clocks.items():
         top = base - ROW * np.histogram(own, edges)[0] / np.diff(edges)  # y runs downwards
-        ax.stairs(top, edges, baseline=base, fill=True, color=_COLOURS.get(kind, SKY), gid=name)
+        ax.stairs(top, edges, baseline=base, fill=True, gid=name, **fill(kind))
         base = top
 
 
 def plot_memory(
-    run: Traced, *, cycles: tuple[int, int] | None = None, ax: "Axes | None" = None
+    run: Traced,
+    *,
+    cycles: tuple[int, int] | None = None,
+    ax: "Axes | None" = None,
+    width: float | None = None,
 ) -> "Axes":
     """The address of every read and write against time, in one band for each RAM, bank or region.
 
@@ -98,8 +114,9 @@ def plot_memory(
     found, window = trace.activity(), _window(cycles, len(trace))
     if not (memories := found.memories):
         raise InputError(f"this trace of {trace.scope} has no memory addresses")
-    ax = axes(ax, 1.2 + min(1.1 * len(memories), 12))
-    size = float(np.clip(400 / len(window), 1.7, 4))
+    panel = Panel(ax, width)
+    ax = panel.ax
+    size = float(np.clip(400 / len(window), 1.7, 4)) * (0.6 if panel.narrow else 1)
     ticks: dict[float, str] = {}
     for band, (name, both) in enumerate(memories.items()):
         last = max(address for side in both for _, address in side)
@@ -116,7 +133,7 @@ def plot_memory(
         ticks[bottom + height / 2] = f"{name}     "
         if len(memories) <= 16:
             ticks |= {bottom: "0"} | ({bottom + height: str(last)} if last else {})
-    ax.set_yticks(list(ticks), list(ticks.values()), fontsize=9)
+    ax.set_yticks(list(ticks), list(ticks.values()))
     ax.tick_params(axis="y", length=0)
     ax.set(xlim=(window.start - 1, window.stop), ylim=(0.88 - len(memories), 0.82))
     ax.locator_params(axis="x", integer=True)
@@ -124,7 +141,8 @@ def plot_memory(
     if not found.every_read:
         title += " (reads are traced in transforms only)"
     unit = "byte address" if "memory.address" in trace.signals else "word address"
-    return finish(ax, title, "clock cycle", unit, markerscale=6 / size)
+    height = min(3 * panel.rows(len(memories)), 12)
+    return panel.finish(title, "clock cycle", unit, height=height, markerscale=6 / size)
 
 
 def plot_reordering(
@@ -133,6 +151,7 @@ def plot_reordering(
     op: str | None = None,
     cycles: tuple[int, int] | None = None,
     ax: "Axes | None" = None,
+    width: float | None = None,
 ) -> "Axes":
     """The waveform of lane 0 of the reordering unit of cru. Equal values have equal colours.
 
@@ -151,7 +170,9 @@ def plot_reordering(
     data = [name for name in rows if name.startswith(("in", "out", "R"))]
     greatest = max((x for name in data for x in rows[name] if x is not None), default=0)
     digits = max(len(str(greatest)), 2) + 1
-    fitting = WAVEFORM_DIGITS // digits
+    panel = Panel(ax, width)
+    room = WAVEFORM_DIGITS * panel.width / WIDTH  # digits, at a size of 8 points
+    fitting = min(int(room // digits), MAX_WAVEFORM_CLOCKS)
     output = next((clock for clock, x in enumerate(rows.get("out0", ())) if x is not None), 0)
     start = max(output - fitting // 2, 0)
     window = _window((start, start + fitting) if cycles is None else cycles, len(rows["sw"]))
@@ -160,8 +181,8 @@ def plot_reordering(
             f"a waveform shows up to {MAX_WAVEFORM_CLOCKS} clocks, not {len(window)}; "
             "narrow cycles, or write a VCD file"
         )
-    ax = axes(ax, 1 + 0.3 * len(rows))
-    size, palette = min(9, 8 * WAVEFORM_DIGITS / (digits * len(window))), colormaps["turbo"]
+    ax = panel.ax
+    size, palette = min(panel.font, 8 * room / (digits * len(window))), colormaps["turbo"]
     for y, (name, row) in enumerate(rows.items()):
         if name == "sw":
             levels = [y + 0.3 - 0.6 * bool(row[clock]) for clock in window]
@@ -178,11 +199,11 @@ def plot_reordering(
                 middle = (span[0] + span[-1] + 1) / 2
                 ax.text(middle, y, str(value), ha="center", va="center", size=size, gid=name)
     ax.set_yticks(range(len(rows)), list(rows))
-    marked = window[:: 1 if len(window) <= 36 and window.stop <= 100 else 4]
-    ax.set_xticks([clock + 0.5 for clock in marked], map(str, marked), fontsize=8)
+    marked = window[:: 1 if len(window) <= room / 3 and window.stop <= 100 else 4]
+    ax.set_xticks([clock + 0.5 for clock in marked], map(str, marked))
     ax.tick_params(length=0)
     ax.set(xlim=(window.start, window.stop), ylim=(len(rows) - 0.4, -0.6))
-    return finish(ax, title, "clock cycle")
+    return panel.finish(title, "clock cycle", height=panel.rows(len(rows)))
 
 
 def _cell(ax: "Axes", start: int, stop: int, y: int, colour: tuple[float, ...]) -> None:

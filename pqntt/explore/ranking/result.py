@@ -1,17 +1,18 @@
 """`Sweep`: the records of a sweep, with its limits, Pareto front and best point."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import groupby
 from typing import Any, Self
 
 from pqntt import rings
-from pqntt._checks import one_of
-from pqntt._tables import Table, number
+from pqntt._checks import flag, one_of, show
+from pqntt._tables import FORMATS, Table, number, render
+from pqntt._tables.columns import column_names
 from pqntt.cost.arguments import checked_clock
 from pqntt.errors import InputError, InputTypeError
-from pqntt.explore.ranking import given, report, trust
+from pqntt.explore.ranking import given, legend, trust
 from pqntt.explore.ranking.criteria import (
     LIMITS,
     Criteria,
@@ -20,6 +21,7 @@ from pqntt.explore.ranking.criteria import (
     checked_limits,
     measure,
 )
+from pqntt.explore.ranking.report import Report
 from pqntt.explore.sweeps.records import (
     GIVEN,
     OK,
@@ -120,14 +122,52 @@ class Sweep(list[Record]):
         one_of("ring of this sweep", name, names)
         return [record for record in self if record["ring"] == name]
 
-    def tables(self, everything: bool = False) -> list[Table]:
-        """The report. It lists the front and the papers' configurations, or `everything`."""
-        reports = (report.Report(self.records(name), self.criteria) for name in self.ring_names())
-        tables = [table for each in reports for table in each.tables(everything)]
-        return [*tables, report.legend(self, self.criteria)]
+    def tables(
+        self,
+        everything: bool = False,
+        *,
+        columns: str | Sequence[str] | None = None,
+        details: bool = False,
+    ) -> list[Table]:
+        """The parts of `report`."""
+        names = () if columns is None else column_names(columns)
+        reports = [
+            Report(self.records(ring), self.criteria, everything, names, flag("details", details))
+            for ring in self.ring_names()
+        ]
+        lines = [f"Note: {reason}" for reason in self.criteria.unused]
+        if details:
+            ours = [record for record in self if record["status"] in (OK, OVER_LIMIT)]
+            lines += legend.in_full(ours, self.criteria)
+        else:
+            lines += legend.in_short([r for each in reports for r in each.shown], self.criteria)
+        return [*(table for each in reports for table in each.tables()), Table([], (), (), lines)]
+
+    def report(
+        self,
+        format: str = "table",
+        *,
+        everything: bool = False,
+        columns: str | Sequence[str] | None = None,
+        details: bool = False,
+        caption: str | None = None,
+    ) -> str:
+        """The winners, a table and its caveats: as a plain "table", "markdown" or "latex".
+
+        The table lists the front and the papers' configurations, or `everything`. `columns` are
+        keys of the records, options of the models, and "design" for a point's short name.
+        `details` adds the standing against published designs, and the errors of each estimate.
+        `caption` is for LaTeX.
+        """
+        form = one_of("format", format, FORMATS)
+        if not isinstance(caption, str | None):
+            raise InputTypeError(f"caption must be text, not {show(caption)}")
+        if caption and form != "latex":
+            raise InputError('a caption needs the format "latex"')
+        return render(self.tables(everything, columns=columns, details=details), form, caption)
 
     def __str__(self) -> str:
-        return "\n\n".join(table.render("table") for table in self.tables())
+        return self.report()
 
     def _repr_html_(self) -> str:
         return "\n".join(table.html() for table in self.tables())

@@ -10,10 +10,13 @@ _KINDS = {Mode.NTT: NTT, Mode.INTT: INTT, Mode.ADD: SUM, Mode.SUB: SUM}
 def activity(trace: Trace) -> Activity:
     modes = trace["control.mode"]
     works = [Work(_KINDS.get(mode, PRODUCT)) for mode in modes]
-    blocks = {
-        name: [work if on else None for work, on in zip(works, trace[signal], strict=True)]
-        for name, signal in (("read", "control.issue"), ("write", "write.enable"))
-    }
+    read, write = (
+        [work if on else None for work, on in zip(works, trace[signal], strict=True)]
+        for signal in ("control.issue", "write.enable")
+    )
+    # Operands reach the butterfly units a clock after their read. A sum passes no multiplier.
+    multiplying = [None, *(work if work and work.kind != SUM else None for work in read[:-1])]
+    blocks = {"read": read, "multipliers": multiplying, "write": write}
     blocks["stall"] = working(trace["control.stall"], STALL)
 
     # The trace has the places that results go to. Only a transform reads those very places.

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from pqntt.models.cru.design import Design
 from pqntt.models.cru.signals import Kind
 from pqntt.sim import Accesses, Activity, Trace, Work
 from pqntt.sim.activity import INTT, NTT, PRODUCT, STALL, carrying, events, working
@@ -10,7 +11,7 @@ _RAMS = ("ram0", "ram1", "ram2")
 _TRANSFORMS = {Kind.CT: NTT, Kind.GS: INTT}
 
 
-def activity(trace: Trace) -> Activity:
+def activity(trace: Trace, design: Design) -> Activity:
     issued = _issued(trace)
     # Words keep their order in the pipeline, and only a butterfly's fill both RAM0 and RAM1.
     butterflies = [work for work in issued if work and work.kind != PRODUCT]
@@ -18,6 +19,7 @@ def activity(trace: Trace) -> Activity:
     stored = _in_turn((count == 2 for count in written), butterflies)
     blocks = {
         "read": issued,
+        **_multipliers(trace, issued, design),
         "butterflies": _in_turn((x is not None for x in trace["cpe.lower0"]), butterflies),
         "finished products": carrying(trace["cpe.product0"], PRODUCT),
         "reorder, store": [
@@ -44,6 +46,22 @@ def _issued(trace: Trace) -> list[Work | None]:
         else:
             row.append(None if kind in (None, Kind.HOLD) else Work(PRODUCT))
     return row
+
+
+def _multipliers(
+    trace: Trace, issued: list[Work | None], design: Design
+) -> dict[str, list[Work | None]]:
+    """The clocks in which each row starts a job: one after a read, and later for a pair's rest."""
+    first = _delayed(issued, 1)
+    pairs = working((kind in (Kind.ODD, Kind.EVEN) for kind in trace["cu.kind"]), PRODUCT)
+    second = _delayed(pairs, 1 + design.second_delay)
+    if design.multiplier_rows == 2:
+        return {"multipliers": first, "further multipliers": second}
+    return {"multipliers": [one or other for one, other in zip(first, second, strict=True)]}
+
+
+def _delayed(row: list[Work | None], clocks: int) -> list[Work | None]:
+    return [*[None] * clocks, *row][: len(row)]
 
 
 def _in_turn(flags: Iterable[bool], works: Iterable[Work]) -> list[Work | None]:

@@ -116,7 +116,7 @@ class CruModel(Model):
         }
 
     def activity(self, trace: Trace) -> Activity:
-        return activity(trace)
+        return activity(trace, self.design)
 
     def memory_layout(self, op: str, role: str) -> MemoryLayout:
         self.operation(op)

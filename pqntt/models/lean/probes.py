@@ -79,6 +79,7 @@ def activity(trace: Trace) -> Activity:
         queue = filter(None, issued)
         return [None if value is None else next(queue) for value in trace[signal]]
 
-    blocks = {"issue": issued, "into the lanes": in_turn("lanes.b0"), "write": in_turn("lanes.x0")}
+    blocks = {"issue": issued, "into the lanes": in_turn("lanes.b0")}
+    blocks |= {"multipliers": in_turn("lanes.w0"), "write": in_turn("lanes.x0")}
     blocks["stall"] = working(trace["control.stall"], STALL)
     return Activity(blocks, trace.plain_activity().memories)

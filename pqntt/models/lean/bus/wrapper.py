@@ -7,7 +7,7 @@ Each block is clocked once in a cycle. What it hands on is stamped with the firs
 the next block's registers can show it.
 """
 
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -165,7 +165,7 @@ def run_flow(design: Design, flow: Dataflow, inputs: Int64Array, traced: bool) -
     sequencer = Sequencer(design, instructions, receiver, sender)
     trace = Trace("lean_axi", _widths(design)) if traced else None
     known = dict(zip(flow.inputs, inputs, strict=True))
-    to_send, arriving, causes = deque(sent), [], Counter[str]()
+    to_send, arriving, causes = deque(sent), [], list[str]()
     results: list[Int64Array] = []
 
     def next_packet() -> Int64Array | None:
@@ -188,7 +188,7 @@ def run_flow(design: Design, flow: Dataflow, inputs: Int64Array, traced: bool) -
             results.append(np.concatenate(arriving))
             arriving.clear()
         cause = sequencer.clock(now)
-        causes[cause] += 1
+        causes.append(cause)
         if trace is not None:
             done = len(results) == len(received)
             flags = taken, sequencer.go, sequencer.core_busy, beat is not None, last, done
@@ -207,9 +207,10 @@ def run_flow(design: Design, flow: Dataflow, inputs: Int64Array, traced: bool) -
         polynomials=len(sent),
         executions=len(instructions),
         cycles=now,
-        breakdown={cause: causes[cause] for cause in CAUSES},
+        breakdown={cause: causes.count(cause) for cause in CAUSES},
         trace=trace,
         core=sequencer.core.breakdown,
+        causes=tuple(causes) if traced else (),
     )
 
 
