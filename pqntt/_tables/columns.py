@@ -48,12 +48,18 @@ def column_names(columns: object) -> list[str]:
     return list(filter(None, cleaned))
 
 
-def chosen(records: Sequence[Row], names: Sequence[str]) -> list[dict[str, Any]]:
-    """The records with these keys alone. An option is null for a model that lacks it."""
-    flat = [{**record["options"], **record} for record in records]
-    known = dict.fromkeys(key for record in flat for key in record)
+def keys_of(records: Iterable[Row]) -> list[str]:
+    return list(dict.fromkeys(key for record in records for key in (*record, *record["options"])))
+
+
+def check_columns(names: Iterable[str], known: Sequence[str]) -> None:
     for name in names:
         one_of("column", name, known)
+
+
+def chosen(records: Iterable[Row], names: Sequence[str]) -> list[dict[str, Any]]:
+    """The records with these keys alone. An option is null for a model that lacks it."""
+    flat = ({**record["options"], **record} for record in records)
     return [{name: record.get(name) for name in names} for record in flat]
 
 

@@ -10,6 +10,7 @@ import click
 
 from pqntt import cost
 from pqntt._checks import show
+from pqntt._tables.columns import check_columns
 from pqntt.cli._options import (
     FILE,
     bus_option,
@@ -30,9 +31,10 @@ from pqntt.errors import InputError
 from pqntt.explore import Sweep, load, plot_atp, plot_pareto, sweep
 from pqntt.explore.ranking.criteria import LIMITS, MEASURES, TIME, checked_limits
 from pqntt.explore.ranking.names import point_name, unclocked
-from pqntt.explore.sweeps.records import FAILED
+from pqntt.explore.sweeps.records import FAILED, Record
 from pqntt.explore.sweeps.running import save_interrupted
 from pqntt.explore.sweeps.space import MAX_POINTS
+from pqntt.models import kinds
 
 _BOUNDED = {
     "cycles": "cycles for each result",
@@ -160,6 +162,9 @@ def explore(
         loaded = loaded.with_points(points) if points else loaded
         results = [loaded if clock_mhz is None else loaded.at_clock(clock_mhz)]
     else:
+        if view.columns:  # before a long sweep
+            options = [name for kind in kinds().values() for name in kind.option_names]
+            check_columns(view.columns, ["design", *Record.__annotations__, *options])
         judging = {"limits": limits, "rank": rank, "clock_mhz": clock_mhz, "points": points or None}
         results = _run(judging, **arguments)
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, Self
 
 import click
 
-from pqntt._tables.columns import chosen, column_names
+from pqntt._tables.columns import check_columns, chosen, column_names, keys_of
 from pqntt.cli._options import format_option, together
 from pqntt.cli._output import Table, print_records, print_tables
 from pqntt.errors import InputError
@@ -48,6 +48,7 @@ class View(NamedTuple):
     def show(
         self, records: Sequence[Mapping[str, Any]], tables: Callable[[], Sequence[Table]]
     ) -> None:
+        check_columns(self.columns or (), keys_of(records))
         if self.is_data:
             print_records(self.form, chosen(records, self.columns) if self.columns else records, [])
             return

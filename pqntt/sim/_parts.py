@@ -135,10 +135,11 @@ class Ram(Generic[T]):
     def read(self, address: int, *, replace: bool = False) -> T:
         """With `replace`, a new value for this word is on its way from now until it is written."""
         self._read_port.use()
-        word = self._settled(address)
+        if address in self._in_flight or address not in self._words:
+            raise self._unsettled(address)
         if replace:
             self._in_flight.add(address)
-        return word
+        return self._words[address]
 
     def write(self, address: int, word: T) -> None:
         self._write_port.use()
@@ -160,15 +161,18 @@ class Ram(Generic[T]):
 
     def dump(self, addresses: Iterable[int]) -> list[T]:
         """The host's view between runs."""
-        return [self._settled(address) for address in addresses]
+        words = []
+        for address in addresses:
+            if address in self._in_flight or address not in self._words:
+                raise self._unsettled(address)
+            words.append(self._words[address])
+        return words
 
-    def _settled(self, address: int) -> T:
-        if address in self._words and address not in self._in_flight:
-            return self._words[address]
+    def _unsettled(self, address: int) -> SimulationError:
         if not 0 <= address < self.depth:
-            raise _outside(self.name, address, self.depth)
+            return _outside(self.name, address, self.depth)
         cause = "its new value is in flight" if address in self._in_flight else "it holds no value"
-        raise HazardError(
+        return HazardError(
             f"{self.name} word {address} is read in cycle {self._clock.cycle} while {cause}"
         )
 

@@ -39,7 +39,8 @@ def test_the_readme_shows_real_figures(cli):
         ("ntt+intt", "atp", ",.0f"),
         ("ntt+intt", "atp_us", ",.0f"),
     ]:
-        assert " | ".join(format(row[key], form) for row in rows if row["op"] == op) in readme
+        own = [row[key] * (1 + 1e-12) for row in rows if row["op"] == op]  # a half rounds up
+        assert " | ".join(format(value, form) for value in own) in readme
 
 
 def test_the_table_rounds_as_the_paper_does(cli):

@@ -66,6 +66,7 @@ def test_columns_are_keys_or_options(cli, line):
     [
         (f"{LOAD} --columns cycle", "did you mean cycles"),
         (f"{SMALL} --columns cycle --format json", "did you mean cycles"),
+        ("explore --ring saber --columns cycle", "did you mean cycles"),
         (f"{LOAD} --columns ,", "at least one"),
         (f"{LOAD} --caption x", "needs --format latex"),
         (f"{LOAD} --details --format csv", "is for tables"),
@@ -78,6 +79,10 @@ def test_refusals(cli, line, message):
     result = cli(line)
     assert (result.exit_code, result.stdout) == (2, "")
     assert message in result.stderr
+
+
+def test_a_column_may_be_an_option_of_one_rings_models_alone(cli):
+    assert cli(f"{LOAD} --all --columns model,multiplier_latency").exit_code == 0
 
 
 def test_the_report_in_python():

@@ -160,6 +160,7 @@ GOOD = {"scope": "bench", "clock": "clk", "start": "go", "signals": {"ram0.we": 
         ({"signals": {}}, r"needs \[signals\]"),
         ({"signals": {"ram0.adr": "go"}}, "unknown signal of the model 'ram0.adr'"),
         ({"signals": {"ram0.we": "core.dne"}}, "did you mean TOP.bench.core.done"),
+        ({"signals": {"ram0.we": "core.DONE"}}, "did you mean TOP.bench.core.done"),
         ({"signals": {"ram0.we": "core.bus[12]"}}, r"outside \[11:0\]"),
         ({"signals": {"ram0.we": 3}}, "must be a name"),
         ({"signals": {"ram0.wdata": "core.bus"}}, "2 lanes of 8 bits"),

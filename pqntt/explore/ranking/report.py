@@ -83,8 +83,7 @@ class Report:
         """Figures between a name and a remark. The clock's heading says where it comes from."""
         if self.columns:
             named = [{**r, "design": name} for r, name in zip(records, designs, strict=True)]
-            rows = chosen([*named, *({**r, "design": None} for r in self.records)], self.columns)
-            return of_columns(rows[: len(named)], self.columns)
+            return of_columns(chosen(named, self.columns), self.columns)
         clocks = ", ".join(dict.fromkeys(filter(None, (r["clock_source"] for r in records))))
         keys: list[Figure] = ["cycles_per_result", *_AREA, *(_TIME if clocks else ())]
         own = {"cycles_per_result": "\ncycles"}

@@ -9,7 +9,7 @@ from typing import Any, Self
 from pqntt import rings
 from pqntt._checks import flag, one_of, show
 from pqntt._tables import FORMATS, Table, number, render
-from pqntt._tables.columns import column_names
+from pqntt._tables.columns import check_columns, column_names, keys_of
 from pqntt.cost.arguments import checked_clock
 from pqntt.errors import InputError, InputTypeError
 from pqntt.explore.ranking import given, legend, trust
@@ -131,6 +131,7 @@ class Sweep(list[Record]):
     ) -> list[Table]:
         """The parts of `report`."""
         names = () if columns is None else column_names(columns)
+        check_columns(names, ["design", *keys_of(self)])
         reports = [
             Report(self.records(ring), self.criteria, everything, names, flag("details", details))
             for ring in self.ring_names()

@@ -5,6 +5,7 @@ again. It and loky both fail every point that is left when one worker dies, and 
 outlive a sweep that is killed.
 """
 
+import gc
 import os
 import pickle
 import signal
@@ -24,6 +25,9 @@ from pqntt.explore.sweeps.records import Question, Record
 _START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
 _ONE_THREAD = dict.fromkeys(["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 _READY = b"pqntt worker "
+_COLLECT_AFTER = (
+    100_000  # new objects; at Python's 700, it walks the cached schedules over and over
+)
 
 
 def cores() -> int:
@@ -123,6 +127,7 @@ class _Worker:
 def serve() -> None:
     """A worker's life. It ends with its input, so it does not outlive a sweep that is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # an interrupt is the sweep's to handle
+    gc.set_threshold(_COLLECT_AFTER)
     sys.stdout.flush()
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # what a user's model prints, even from C, must not mix with the answers

@@ -19,10 +19,20 @@ from pqntt.models.lean.numbers import HALVING_TOP_BITS, Numbers, Step
 Word: TypeAlias = NDArray[Any]  # (lanes, runs); a factor may be (lanes, 1) or (1, 1)
 
 _LARGEST_TABLE_BITS = 17  # that still fits a processor's cache
+_INT64 = np.dtype(np.int64)
+
+
+@cache
+def _fixed(value: int) -> Word:
+    """On a word of a few lanes, numpy takes longer to convert an integer than to compute."""
+    return np.array(value, np.int64)
 
 
 def wrapped(x: Word, bits: int) -> Word:
     """What a register of so many bits makes of x."""
+    if x.dtype is _INT64:
+        spare = _fixed(64 - bits)
+        return (x << spare) >> spare
     sign = 1 << (bits - 1)
     kept: Word = (x + sign) & (2 * sign - 1)
     return kept - sign
@@ -56,15 +66,17 @@ class Lanes:
         return self.halved(a + a)
 
     def halved(self, s: Word) -> Word:
-        n = self.numbers
-        top = (s >> (n.bits + 1 - HALVING_TOP_BITS)) % (1 << HALVING_TOP_BITS)
-        return wrapped((s >> 1) + self._halving[(2 * top + (s & 1)).astype(np.intp)], n.u_bits)
+        n, one = self.numbers, _fixed(1)
+        top = (s >> _fixed(n.bits + 1 - HALVING_TOP_BITS)) & _fixed((1 << HALVING_TOP_BITS) - 1)
+        index = (top + top + (s & one)).astype(np.intp, copy=False)
+        return wrapped((s >> one) + self._halving[index], n.u_bits)
 
     def times(self, v: Word, w: Word) -> Word:
         widths = self.numbers.widths
         x = wrapped(v * w, widths[0])
         for (shift, table), width in zip(self._steps, widths[1:], strict=True):
-            x = wrapped((x >> shift) + table[(x % len(table)).astype(np.intp)], width)
+            low = (x & _fixed(len(table) - 1)).astype(np.intp, copy=False)
+            x = wrapped((x >> _fixed(shift)) + table[low], width)
         return x
 
     def stored(self, x: Word) -> Word:

@@ -1,6 +1,7 @@
 """The control unit: the steps of each command, clock by clock, and the waits between them."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
@@ -53,10 +54,9 @@ def schedule(design: Design, start: Start) -> list[Step | None]:
     A pass starts as soon as it can run through without reading a word that is still in a lane.
     """
     clocks: list[Step | None] = []
-    readable: dict[
-        Place | int | None, int
-    ] = {}  # the first clock in which a step may be issued for it
-    for steps in _Passes(design).of(start):
+    readable: dict[Place | int | None, int] = {}  # the first clock in which a word may be read
+    # The kinds of multiplier and memory change the waits alone, so a sweep's points share steps.
+    for steps in _passes(replace(design, multiplier="lut", memory="lut"), start):
         needs = (readable.get(word, 0) - k for k, s in enumerate(steps) for word in (s.a, s.b))
         clocks += [None] * (max(needs) - len(clocks))
         for step in steps:
@@ -64,6 +64,11 @@ def schedule(design: Design, start: Start) -> list[Step | None]:
                 readable[word] = len(clocks) + design.write_latency
             clocks.append(step)
     return clocks
+
+
+@lru_cache(maxsize=512)
+def _passes(design: Design, start: Start) -> list[list[Step]]:
+    return list(_Passes(design).of(start))
 
 
 class _Passes:

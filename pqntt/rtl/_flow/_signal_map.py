@@ -168,12 +168,19 @@ class Wiring:
             low, high = sorted(abs(index - variable.right) for index in indices)
             bits = high - low + 1
         else:
-            close = difflib.get_close_matches(name, list(self._variables)[:20_000], n=1)
-            hint = f" (did you mean {close[0]}?)" if close else ""
+            hint = f" (did you mean {close}?)" if (close := self._closest(name)) else ""
             raise InputError(f"the waveform has no signal {name!r}{hint}")
         if not variable.has(low, bits):
             raise InputError(f"the waveform has only some of the bits of {name}; dump all of them")
         return variable, low, bits
+
+    def _closest(self, name: str) -> str | None:
+        """By the last part first: a long scope in common would make any two names alike."""
+        by_leaf: dict[str, list[str]] = {}
+        for known in list(self._variables)[:20_000]:
+            by_leaf.setdefault(known.rpartition(".")[2].lower(), []).append(known)
+        leaves = difflib.get_close_matches(name.rstrip(".").rpartition(".")[2].lower(), by_leaf, 1)
+        return difflib.get_close_matches(name, by_leaf[leaves[0]], 1, 0)[0] if leaves else None
 
     def _variable(self, name: str) -> Variable | None:
         found = (self._variables.get(top + name) for top in ("", *_VERILATOR_SCOPES))
