@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from statistics import median
 
-from pqntt.cli._estimate_tables import Row
+from pqntt._tables.columns import Row
 from pqntt.cli._output import Table, number
 
 _MEASURES = {"luts": "LUTs", "ffs": "FFs", "brams": "BRAMs", "dsps": "DSPs", "ens": "ENS"}

@@ -1,5 +1,6 @@
 """`pqntt estimate`."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -158,8 +159,6 @@ def estimate(
             [[(model, [row])]] = groups
             draw = partial(plot_timeline, model, jobs[0], clock_mhz=row["clock_mhz"])
             write_picture(plot, plot_width, [lambda ax: draw(ax=ax)])
-        own_tables = [tables.Tables(group, everything, area, view.details) for group in groups]
-        shown = [own.on_bus("workload") if bus else own.workload() for own in own_tables]
         legend = [] if bus else tables.WORKLOAD_LEGEND
     else:
         if everything and polynomials is None:
@@ -169,19 +168,27 @@ def estimate(
         chosen = chosen or [rings.ring(name) for name in usual]
         circuits = circuits.serving(chosen) if unified else circuits
         groups = _run_operations([op.lower() for op in ops], chosen, circuits, **how)
-        shown = []
-        for group in groups:
-            own = tables.Tables(group, everything, area, view.details)
-            shown += [own.operations(), own.bus()] if soc else [own.operations()]
-            shown += [own.on_bus("ring")] if bus else []
         legend = tables.FULL_LEGEND if view.details else tables.LEGEND
         legend = legend + tables.BUS_LEGEND if soc else legend
     records = [row for group in groups for _, rows in group for row in rows]
     legend = [*legend, *tables.bus_legend(records)]
-    if view.columns:
-        own_tables = [tables.Tables(group, everything, area, view.details) for group in groups]
-        shown = [own.of_columns(view.columns) for own in own_tables]
-    view.show(records, lambda: [*shown, Table([], (), (), legend)])
+
+    def shown() -> Iterator[Table]:
+        for group in groups:
+            own = tables.Tables(group, everything, area, view.details)
+            if view.columns:
+                yield own.of_columns(view.columns)
+            elif workloads:
+                yield own.on_bus("workload") if bus else own.workload()
+            else:
+                yield own.operations()
+                if soc:
+                    yield own.bus()
+                if bus:
+                    yield own.on_bus("ring")
+        yield Table([], (), (), legend)
+
+    view.show(records, shown)
 
 
 class _Circuits(NamedTuple):

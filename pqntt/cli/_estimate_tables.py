@@ -1,16 +1,16 @@
 """The tables of `pqntt estimate`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
-from pqntt._tables.columns import Column, chosen, of_columns
+from pqntt._tables.columns import Column, Row, chosen, column, of_columns
 from pqntt.cli._output import Table, number, options_text
 from pqntt.cost.workload_cost import TOTAL
 from pqntt.models import Model
 from pqntt.models.streaming import CAUSE_NAMES
 
-Row: TypeAlias = Mapping[str, Any]  # a record of `pqntt.cost`, perhaps with figures derived from it
+# A row is a record of `pqntt.cost`, perhaps with figures derived from it.
 Results: TypeAlias = list[tuple[Model, Sequence[Row]]]  # of one ring or workload
 
 
@@ -22,12 +22,7 @@ _COLUMNS = {
     "stall_cycles": Column("of which\nstalls"),
     "cycles_per_result": Column("\neach", 2),
     "paper_cycles": Column("paper\neach"),
-    "clock_mhz": Column("\nMHz"),
-    "time_us": Column("time\n(us)", 2),
-    "ens": Column("\nENS"),
-    "atp": Column("\nATP"),
-    "paper_atp": Column("paper\nATP"),
-    "atp_us": Column("ENS\nx us"),
+    **{key: column(key) for key in ("clock_mhz", "time_us", "ens", "atp", "paper_atp", "atp_us")},
     "throughput_mbps": Column("\nMbit/s"),
     "equivalent_slices": Column("equiv.\nslices"),
     "throughput_per_slice": Column("kbit/s\na slice", 2),
@@ -59,6 +54,8 @@ _SPARE = (
     "paper_issue_cycles",
     "issue",
     "stall_cycles",
+    "throughput_mbps",
+    "atp",
 )
 
 LEGEND = [
@@ -310,7 +307,7 @@ def _table(
         [label, *(number(row[key], columns[key].decimals) for key in shown)]
         for label, row in zip(labels, rows, strict=True)
     ]
-    spare = [1 + shown.index(key) for key in (*_SPARE, "throughput_mbps", "atp") if key in shown]
+    spare = [1 + shown.index(key) for key in _SPARE if key in shown]
     return Table([], ["\nop", *(columns[key].heading for key in shown)], cells, spare=spare)
 
 

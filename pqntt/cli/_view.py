@@ -1,6 +1,6 @@
 """How much of a result is shown: --format, --columns, --caption and --details."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, Self
 
 import click
@@ -46,7 +46,7 @@ class View(NamedTuple):
         return self.form in ("json", "csv")
 
     def show(
-        self, records: Sequence[Mapping[str, Any]], tables: Callable[[], Sequence[Table]]
+        self, records: Sequence[Mapping[str, Any]], tables: Callable[[], Iterable[Table]]
     ) -> None:
         check_columns(self.columns or (), keys_of(records))
         if self.is_data:

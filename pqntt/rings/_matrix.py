@@ -116,7 +116,7 @@ class MatrixEngine(Engine):
 
     def _run(self, steps: Sequence[Step], value: Bounded) -> Bounded:
         x, bound = value
-        # The bounds rule out an overflow, but Apple's Accelerate flags some (numpy issue 28687).
+        # The bounds rule out an overflow, but Apple's Accelerate flags some all the same.
         with np.errstate(all="ignore"):
             for step in steps:
                 if bound * step.gain > LIMIT:
