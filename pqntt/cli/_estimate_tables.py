@@ -110,7 +110,7 @@ class Tables:
             skipped += ["cycles", "cycles_alone"]
         if self.comparing:
             skipped += ["issue", "paper_issue_cycles", "paper_cycles", "paper_atp"]
-        noted = [row for row in rows if row["note"] and (self.details or not self.comparing)]
+        noted = self._noted(rows)
         labels = [f"{self._name(row)} *" if row in noted else self._name(row) for row in rows]
         title = f"{self._subject('ring')}, l = {count}"
         table = self._with_hardware(title, rows, labels, _COLUMNS, skipped)
@@ -126,11 +126,13 @@ class Tables:
         hardware = self._one_circuit(rows[0]) if one else self._several_circuits(rows)
         if "workload" in rows[0]:
             table.title = [f"{self._subject('workload')}: {hardware}"]
+            table.notes = _workload_notes(rows)
         else:
             table.title = [f"{self._subject('ring')}, l = {rows[0]['polynomials']}: {hardware}"]
+            table.notes = [f"{self._name(row)}: {row['note']}" for row in self._noted(rows)]
         if not self.comparing:
             table.title.append(options_text(rows[0].get("circuit_options", rows[0]["options"])))
-        table.notes = self._remarks()
+        table.notes += self._remarks()
         return table
 
     def bus(self) -> Table:
@@ -191,13 +193,15 @@ class Tables:
             table.headers = ["cause", "cycles", "time (us)", "%"]
             table.rows, table.spare = _causes(rows[0]), ()
         if subject == "workload":
-            notes = _distinct(rows, "note")
-            table.notes = [f"Note: {x}" for x in dict.fromkeys(y for z in notes for y in _parts(z))]
-            table.notes += self._remarks()
+            table.notes = _workload_notes(rows) + self._remarks()
         return table
 
     def _rows(self) -> list[Row]:
         return [row for _, own in self.results for row in own]
+
+    def _noted(self, rows: Sequence[Row]) -> list[Row]:
+        """The operations whose difference from the paper is explained below the table."""
+        return [row for row in rows if row["note"] and (self.details or not self.comparing)]
 
     def _by_operation(self) -> list[Row]:
         ops = _distinct(self._rows(), "op")
@@ -309,6 +313,11 @@ def _table(
     ]
     spare = [1 + shown.index(key) for key in _SPARE if key in shown]
     return Table([], ["\nop", *(columns[key].heading for key in shown)], cells, spare=spare)
+
+
+def _workload_notes(rows: Sequence[Row]) -> list[str]:
+    parts = (part for note in _distinct(rows, "note") for part in _parts(note))
+    return [f"Note: {part}" for part in dict.fromkeys(parts)]
 
 
 def _causes(row: Row) -> list[list[str]]:

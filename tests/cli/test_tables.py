@@ -81,6 +81,17 @@ def test_refusals(cli, line, message):
     assert message in result.stderr
 
 
+@pytest.mark.parametrize(
+    ("job", "note"),
+    [
+        ("--workload ml-kem-512-keygen", "hashing, sampling, encoding"),
+        ("--ring ml-kem --op pwm", "the paper's 64 needs pwm_multipliers=8"),
+    ],
+)
+def test_chosen_columns_keep_the_notes_on_their_counts(cli, job, note):
+    assert note in cli(f"estimate {job} --columns op,cycles").stdout
+
+
 def test_a_column_may_be_an_option_of_one_rings_models_alone(cli):
     assert cli(f"{LOAD} --all --columns model,multiplier_latency").exit_code == 0
 
